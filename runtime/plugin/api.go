@@ -143,6 +143,7 @@ type Host struct {
 	HTTP                      *http.Client
 	KV                        KV
 	Runtime                   Runtime
+	Meter                     *Meter
 }
 
 // Load calls register and returns what it registered. A panic becomes an error.
