@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"context"
 	"errors"
 	"time"
 )
@@ -11,3 +12,9 @@ var ErrBusy = errors.New("too many inputs are waiting")
 
 // BusyPause is how long a sender that met a limit is asked to wait.
 const BusyPause = 5 * time.Second
+
+// SessionCounter is a [Store] that can count sessions without reading them.
+type SessionCounter interface {
+	// CountSessions counts an agent's sessions, or all for "".
+	CountSessions(ctx context.Context, agentID string) (int, error)
+}
