@@ -102,11 +102,17 @@ func (b *Builder) generate(build plan.Build, input gomodule.Input) (*workspace, 
 	return b.open(module, input.Go, build.Plan.Target)
 }
 
-const stripFlags = "-s -w"
+// linkFlags leave out the symbols, and the padding that amd64 alone puts between functions.
+func linkFlags(target plan.Target) string {
+	if target.Arch == "amd64" {
+		return "-s -w -funcalign=16"
+	}
+	return "-s -w"
+}
 
 func commandLine(target plan.Target, tags []string) string {
 	flags := strings.Join(toolchain.CompileFlags(tags), " ")
-	return fmt.Sprintf("CGO_ENABLED=0 GOOS=%s GOARCH=%s go build %s -ldflags='%s'", target.OS, target.Arch, flags, stripFlags)
+	return fmt.Sprintf("CGO_ENABLED=0 GOOS=%s GOARCH=%s go build %s -ldflags='%s'", target.OS, target.Arch, flags, linkFlags(target))
 }
 
 func (w *workspace) link(ctx context.Context, build plan.Build, binary string) error {
@@ -116,6 +122,6 @@ func (w *workspace) link(ctx context.Context, build plan.Build, binary string) e
 		}
 	}
 	return w.step(fmt.Sprintf("Compiling for %s with %s", w.target, w.goTool.Version), func() error {
-		return w.compile(ctx, "build", "-ldflags="+stripFlags, "-o", binary, ".")
+		return w.compile(ctx, "build", "-ldflags="+linkFlags(w.target), "-o", binary, ".")
 	})
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"github.com/openclaw-go/openclaw/codegen/gomodule"
+	"github.com/openclaw-go/openclaw/codegen/toolchain"
 	"github.com/openclaw-go/openclaw/codegen/testdata/cli"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 )
@@ -146,7 +147,7 @@ func TestKeptModuleIsSmallHoldsNoSecretAndBuilds(t *testing.T) {
 	}
 	wantEqual(t, strings.Replace(string(kept["main.go"]), runtime.GOOS+" GOARCH="+runtime.GOARCH, "linux GOARCH=amd64", 1), readFile(t, "testdata/main.go.golden"))
 	// These settings only let the test reuse what Go has cached.
-	plain := exec.Command("go", "build", "-trimpath", "-o", f.Path("plain"))
+	plain := exec.Command("go", append([]string{"build", "-o", f.Path("plain")}, toolchain.CompileFlags(nil)...)...)
 	plain.Dir, plain.Env = output.Keep, append(f.Environ, "CGO_ENABLED=0", "GOFLAGS=-buildvcs=false", "GOWORK=off")
 	if out, err := plain.CombinedOutput(); err != nil {
 		t.Fatalf("go build in the kept module: %v\n%s", err, out)

@@ -102,7 +102,13 @@ func (g *Go) Environ() []string { return slices.Clone(g.environ) }
 
 // CompileFlags are the flags that every command which compiles must share, so that all use one cache.
 func CompileFlags(tags []string) []string {
-	flags := []string{"-trimpath", "-buildvcs=false"}
+	// Inlining makes up a twentieth of a gateway, so only the packages with tight loops have it.
+	flags := []string{"-trimpath", "-buildvcs=false", "-gcflags=all=-l"}
+	for _, hot := range []string{
+		"runtime", "internal/...", "sync/...", "unicode/...", "strings", "bytes", "math/...", "crypto/internal/...", "encoding/binary", "modernc.org/...",
+	} {
+		flags = append(flags, "-gcflags="+hot+"=")
+	}
 	if len(tags) > 0 {
 		flags = append(flags, "-tags="+strings.Join(tags, ","))
 	}
