@@ -91,6 +91,11 @@ func List(ctx context.Context, store plugin.Store, filter plugin.SessionFilter) 
 
 // Open reads a session with its messages, or makes an empty one.
 func Open(ctx context.Context, store plugin.Store, key, agentID string) (*Session, error) {
+	return new(Cache).Open(ctx, store, key, agentID)
+}
+
+// Open is the package's Open, reading from the store only the messages that the cache lacks.
+func (c *Cache) Open(ctx context.Context, store plugin.Store, key, agentID string) (*Session, error) {
 	s, err := Peek(ctx, store, key)
 	if errors.Is(err, plugin.ErrNotFound) {
 		return &Session{Key: key, ID: NewID(), AgentID: agentID, State: State{Started: time.Now()}}, nil
@@ -98,7 +103,7 @@ func Open(ctx context.Context, store plugin.Store, key, agentID string) (*Sessio
 	if err != nil {
 		return nil, err
 	}
-	s.Messages, err = read(ctx, store, s.ID, s.Compacted+1)
+	s.Messages, err = c.read(ctx, store, s.ID, s.Compacted+1)
 	return s, err
 }
 

@@ -1,0 +1,116 @@
+package session
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/openclaw-go/openclaw/runtime/plugin"
+)
+
+// countingStore keeps sessions in memory, and counts the entries that are read.
+type countingStore struct {
+	plugin.Store
+	sessions map[string]plugin.Session
+	entries  map[string][]plugin.Entry
+	read     int
+}
+
+func newCountingStore() *countingStore {
+	return &countingStore{sessions: map[string]plugin.Session{}, entries: map[string][]plugin.Entry{}}
+}
+
+func (c *countingStore) Session(_ context.Context, key string) (plugin.Session, error) {
+	if s, ok := c.sessions[key]; ok {
+		return s, nil
+	}
+	return plugin.Session{}, plugin.ErrNotFound
+}
+
+func (c *countingStore) Transcript(_ context.Context, id string, from int64) ([]plugin.Entry, error) {
+	entries := c.entries[id][from-1:]
+	c.read += len(entries)
+	return entries, nil
+}
+
+func (c *countingStore) save(s *Session) {
+	change := s.Changes()
+	c.sessions[s.Key] = change.Sessions[0]
+	c.entries[s.ID] = append(c.entries[s.ID], change.Entries...)
+}
+
+func (c *countingStore) open(t *testing.T, cache *Cache, key string) *Session {
+	t.Helper()
+	s, err := cache.Open(t.Context(), c, key, "main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func (c *countingStore) fill(t *testing.T, key string, count int, text string) {
+	t.Helper()
+	s := c.open(t, new(Cache), key)
+	for range count {
+		s.Append(plugin.UserMessage(text))
+	}
+	c.save(s)
+}
+
+func TestATurnReadsOnlyWhatIsNew(t *testing.T) {
+	store, cache := newCountingStore(), new(Cache)
+	store.fill(t, "long", 500, "old")
+	store.open(t, cache, "long")
+	store.fill(t, "long", 2, "new")
+	store.read = 0
+	if s := store.open(t, cache, "long"); len(s.Messages) != 502 || s.Messages[501].Text() != "new" || store.read != 2 {
+		t.Errorf("got %d messages by reading %d entries, want 502 by reading 2", len(s.Messages), store.read)
+	}
+}
+
+func TestTheCacheForgetsTheOldestBeyondItsSize(t *testing.T) {
+	store, cache := newCountingStore(), new(Cache)
+	for _, key := range []string{"a", "b", "c"} {
+		store.fill(t, key, 40, strings.Repeat("x", maxCachedBytes/100))
+		store.open(t, cache, key)
+	}
+	for _, step := range []struct {
+		key  string
+		read int
+	}{{"c", 0}, {"b", 0}, {"a", 40}} {
+		store.read = 0
+		if store.open(t, cache, step.key); store.read != step.read {
+			t.Errorf("%s: read %d entries, want %d", step.key, store.read, step.read)
+		}
+	}
+}
+
+func TestCachedSessionsEqualStoredOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	store, replicas := newCountingStore(), []*Cache{{}, {}}
+	for step := range 200 {
+		key := strconv.Itoa(random.IntN(2))
+		s := store.open(t, replicas[random.IntN(len(replicas))], key)
+		if want := store.open(t, new(Cache), key).Messages; len(want)+len(s.Messages) > 0 && !reflect.DeepEqual(s.Messages, want) {
+			t.Fatalf("step %d: the cache gave other messages than the store", step)
+		}
+		switch random.IntN(20) {
+		case 0:
+			s.Reset()
+		case 1, 2:
+			s.Compact(random.IntN(len(s.Messages)+1), "notes")
+		}
+		for _, message := range s.Messages {
+			message.Content[0].Text = "changed by a plugin"
+		}
+		for i := range random.IntN(12) {
+			s.Append(plugin.UserMessage(strconv.Itoa(step*100 + i)))
+		}
+		if failed := random.IntN(5) == 0; !failed {
+			store.save(s)
+		}
+	}
+}
