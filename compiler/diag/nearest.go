@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -15,7 +16,7 @@ func Nearest(name string, known []string) (string, bool) {
 		if candidate == name || max(gap, -gap) > bestDistance {
 			continue
 		}
-		distance := editDistance(typed, []rune(strings.ToLower(candidate)))
+		distance := editDistance(typed, []rune(strings.ToLower(candidate)), bestDistance)
 		if distance < bestDistance || distance == bestDistance && best != "" && candidate < best {
 			best, bestDistance = candidate, distance
 		}
@@ -24,8 +25,12 @@ func Nearest(name string, known []string) (string, bool) {
 }
 
 // editDistance counts a swap of neighbours as one edit, because it is the commonest slip.
-func editDistance(a, b []rune) int {
-	beforeLast, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+// A distance beyond limit may come out as any number beyond it.
+func editDistance(a, b []rune, limit int) int {
+	var room [96]int
+	width := len(b) + 1
+	cells := slices.Grow(room[:0], 3*width)[:3*width]
+	beforeLast, last, row := cells[:width], cells[width:2*width], cells[2*width:]
 	for j := range last {
 		last[j] = j
 	}
@@ -40,6 +45,9 @@ func editDistance(a, b []rune) int {
 			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
 				row[j] = min(row[j], beforeLast[j-2]+1)
 			}
+		}
+		if slices.Min(row) > limit {
+			return limit + 1
 		}
 		beforeLast, last, row = last, row, beforeLast
 	}

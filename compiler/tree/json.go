@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // JSON returns the node as compact JSON with sorted keys, so that equal data
@@ -43,6 +44,12 @@ func (n *Node) appendJSON(out []byte) []byte {
 }
 
 func appendString(out []byte, text string) []byte {
+	needsEscape := func(r rune) bool {
+		return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '<' || r == '>' || r == '&'
+	}
+	if !strings.ContainsFunc(text, needsEscape) {
+		return append(append(append(out, '"'), text...), '"')
+	}
 	quoted, _ := json.Marshal(text) // a string always encodes
 	return append(out, quoted...)
 }

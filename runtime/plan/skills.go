@@ -36,11 +36,12 @@ const (
 
 // RenderSkillEntry returns a skill's <skill> element, with a location relative to the skills folder.
 func RenderSkillEntry(skill Skill) string {
-	entry := "  <skill>\n    <name>" + escapeXML(skill.Name) + "</name>\n"
-	if skill.Description != "" {
-		entry += descriptionOpening + escapeXML(skill.Description) + descriptionClosing
+	opening, closing := descriptionOpening, descriptionClosing
+	if skill.Description == "" {
+		opening, closing = "", ""
 	}
-	return entry + "    <location>" + escapeXML(skill.Folder) + "/SKILL.md</location>\n  </skill>\n"
+	return "  <skill>\n    <name>" + escapeXML(skill.Name) + "</name>\n" + opening + escapeXML(skill.Description) + closing +
+		"    <location>" + escapeXML(skill.Folder) + "/SKILL.md</location>\n  </skill>\n"
 }
 
 // SkillsPrompt joins the given skills' entries, with their locations under dir.

@@ -140,7 +140,7 @@ func (p *parser) nextMember(v *Value, closer rune) bool {
 	if len(v.Members) > 0 {
 		last = v.Members[len(v.Members)-1]
 	}
-	for p.skipBlank(); strings.ContainsRune(",;，", p.peek()); p.skipBlank() {
+	for p.skipBlank(); isSeparator(p.peek()); p.skipBlank() {
 		p.separator(last)
 	}
 	switch r := p.peek(); {
@@ -160,6 +160,8 @@ func (p *parser) nextMember(v *Value, closer rune) bool {
 	}
 	return false
 }
+
+func isSeparator(r rune) bool { return r == ',' || r == ';' || r == '，' }
 
 func (p *parser) separator(last *Member) {
 	switch {

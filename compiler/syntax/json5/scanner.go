@@ -38,6 +38,13 @@ func isSpace(r rune) bool {
 // skipBlank passes white space and comments.
 func (p *parser) skipBlank() {
 	for !p.atEnd() {
+		switch p.text[p.at] {
+		case ' ', '\n':
+			p.at++
+			continue
+		case '"', ':', ',', '{', '}', '[', ']':
+			return
+		}
 		switch r, rest := p.peek(), p.text[p.at:]; {
 		case isSpace(r):
 			p.advance()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
 )
@@ -21,6 +22,9 @@ func isQuote(r rune) bool {
 }
 
 func (p *parser) quoted() string {
+	if text, ok := p.plainQuoted(); ok {
+		return text
+	}
 	start := p.at
 	closers := p.openQuote()
 	faults := p.faults
@@ -42,6 +46,27 @@ func (p *parser) quoted() string {
 		p.warn(diag.Syntax, start, "the backslashes in this Windows path are read as escapes, which changes the path").WithHelp("%s", backslashHelp)
 	}
 	return text.String()
+}
+
+// plainQuoted reads the usual string, which has straight quotes and no escape, without copying it.
+func (p *parser) plainQuoted() (string, bool) {
+	rest := p.text[p.at:]
+	if p.atEnd() || rest[0] != '"' && rest[0] != '\'' {
+		return "", false
+	}
+	for end := 1; end < len(rest); end++ {
+		switch rest[end] {
+		case '\\', '\n', '\r':
+			return "", false
+		case rest[0]:
+			if !utf8.ValidString(rest[1:end]) {
+				return "", false
+			}
+			p.at += end + 1
+			return rest[1:end], true
+		}
+	}
+	return "", false
 }
 
 func isUnescapedDrivePath(written string) bool {
