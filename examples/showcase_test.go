@@ -60,7 +60,8 @@ func TestShowcaseSeesEveryRegistrationTakeEffect(t *testing.T) {
 	// agent_end runs beside the delivery.
 	want(t, "a turn", joined(slices.DeleteFunc(turn, func(line string) bool { return line == "agent_end" })), joined([]string{
 		"message_received", "session_start", "agent:bootstrap", "before_agent_start high", "before_agent_start low", "before_prompt_build",
-		"llm_input", "llm_output", "before_tool_call", "tool greet", "after_tool_call", "tool_result_persist", "llm_input", "llm_output",
+		"llm_input", "model_call_ended", "llm_output", "before_tool_call", "tool greet", "after_tool_call", "tool_result_persist",
+		"llm_input", "model_call_ended", "llm_output",
 		"message_sending", `to ann: "Hello, ADA! (logged) ~"`, "message_sent",
 	}))
 	wantIn(t, b.model.last().system(), "<name>tour</name>", "Visitors are welcome.", "Mention the showcase.")
@@ -75,6 +76,14 @@ func TestShowcaseSeesEveryRegistrationTakeEffect(t *testing.T) {
 	wantIn(t, b.command("agent", "--session-key", "other", "-m", `call where {}`), "no such tool")
 	wantIn(t, b.command("agent", "--agent", "parrot", "-m", "polly"), "Squawk: ", "polly")
 	want(t, "asking a model", b.do("ask", "cracker"), "Squawk: cracker")
+	b.do("write", "knock knock")
+	b.until("before_agent_reply", `to ann: "Who is there? ~"`, "message_sent")
+	b.do("write", `call sessions_spawn {"task": "from-child"}`)
+	b.until("subagent_spawned", "subagent_ended")
+	eventually(t, "the child's result to be delivered", func() bool {
+		_, after, _ := strings.Cut(joined(b.journal()), "Who is there?")
+		return strings.Count(after, "message_sent") == 3 && strings.Count(after, "agent_end") == 3
+	})
 	b.do("send", "direct")
 	b.until(`to ann: "direct ~"`, "message_sent")
 

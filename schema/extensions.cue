@@ -65,6 +65,15 @@ package schema
 	enabled?: bool
 	// The plugin's own settings, checked against its `configSchema`.
 	config?: {...} @raw() @secret(named)
+	// Further paths of this config that the plugin reads with their secrets, such as `gateway.auth.token`.
+	configKeys?: [...string]
+	// For a TypeScript plugin. One that passes a limit is restarted.
+	limits?: {
+		// The most memory that its JavaScript may hold. Defaults to 256.
+		memoryMb?: int & >=8 & <=2047
+		// The longest that its JavaScript may run without waiting for something. Defaults to 10000.
+		busyMs?: int & >=10
+	}
 	hooks?: {
 		// Lets a plugin that is not bundled use the hooks that see conversations.
 		allowConversationAccess?: bool

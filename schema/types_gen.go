@@ -649,8 +649,20 @@ type PluginEntry struct {
 	// Turns the plugin on or off. A workspace plugin is off until this or `plugins.allow` names it.
 	Enabled *bool `json:"enabled,omitzero"`
 	// The plugin's own settings, checked against its `configSchema`.
-	Config json.RawMessage  `json:"config,omitzero"`
-	Hooks  PluginEntryHooks `json:"hooks,omitzero"`
+	Config json.RawMessage `json:"config,omitzero"`
+	// Further paths of this config that the plugin reads with their secrets, such as `gateway.auth.token`.
+	ConfigKeys []string `json:"configKeys,omitzero"`
+	// For a TypeScript plugin. One that passes a limit is restarted.
+	Limits PluginEntryLimits `json:"limits,omitzero"`
+	Hooks  PluginEntryHooks  `json:"hooks,omitzero"`
+}
+
+// PluginEntryLimits is the value of PluginEntry.Limits.
+type PluginEntryLimits struct {
+	// The most memory that its JavaScript may hold. Defaults to 256.
+	MemoryMb int `json:"memoryMb,omitzero"`
+	// The longest that its JavaScript may run without waiting for something. Defaults to 10000.
+	BusyMs int `json:"busyMs,omitzero"`
 }
 
 // PluginEntryHooks is the value of PluginEntry.Hooks.

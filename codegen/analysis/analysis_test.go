@@ -207,7 +207,7 @@ func TestRead(t *testing.T) {
 func TestEveryMethodOfTheAPIIsKnown(t *testing.T) {
 	// A method that registers returns nothing. The manifest has no place for a check of the config, or for a snapshot.
 	for method := range reflect.TypeFor[*plugin.API]().Methods() {
-		if !method.Type.IsVariadic() && method.Type.NumOut() == 0 && kindOf(method.Name) == "" && !slices.Contains([]string{"ValidateConfig", "Snapshot"}, method.Name) {
+		if !method.Type.IsVariadic() && method.Type.NumOut() == 0 && kindOf(method.Name) == "" && !slices.Contains([]string{"ValidateConfig", "Snapshot", "Defer"}, method.Name) {
 			t.Errorf("the analysis does not know api.%s", method.Name)
 		}
 	}

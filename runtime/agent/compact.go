@@ -90,6 +90,7 @@ func (a *Agent) compact(ctx context.Context, s *session.Session, chain []string,
 	var result plugin.Compaction
 	err := registry.Guard(a.shared.Settings.Config.Plugins.Slots.ContextEngine, "Compact", func() (err error) {
 		if registry.ContextEngine != nil {
+			request.Builtin = func(ctx context.Context) (plugin.Compaction, error) { return a.summarize(ctx, chain, request) }
 			result, err = registry.ContextEngine.Compact(ctx, request)
 		} else {
 			result, err = a.summarize(ctx, chain, request)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/models"
 	"github.com/openclaw-go/openclaw/runtime/plan"
@@ -106,6 +107,7 @@ func (r *run) buildPrompt(ctx context.Context) {
 		event.Prompt, event.Messages = r.Session.Messages[at].Text(), r.Session.Messages[:at]
 	}
 	system := r.systemPrompt(ctx)
+	event.Scope.Tools = r.toolsForHooks()
 	r.added = r.hooks.Prompt(ctx, event)
 	r.system = paragraphs(r.added.PrependSystemContext, cmp.Or(r.added.SystemPrompt, system), r.added.AppendSystemContext)
 }
@@ -202,7 +204,7 @@ func (r *run) callModel(ctx context.Context) (plugin.Message, error) {
 	if r.Session.Summary != "" {
 		system = paragraphs(system, "# Earlier in this conversation\n"+r.Session.Summary)
 	}
-	gap := ""
+	gap, began := "", time.Now()
 	message, rest, err := r.agent.shared.Models.Complete(ctx, models.Call{
 		Agent: r.agent.Config, Chain: r.Chain,
 		Request: func(model models.Model) plugin.ModelRequest {
@@ -222,6 +224,7 @@ func (r *run) callModel(ctx context.Context) (plugin.Message, error) {
 			}
 		},
 	})
+	r.reportModelCall(ctx, message, began, err)
 	if len(rest) > 0 {
 		r.Chain = rest
 	}

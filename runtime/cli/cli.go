@@ -166,6 +166,6 @@ func (a *app) load(ctx context.Context, how loading) (*gateway.Gateway, error) {
 	}
 	return gateway.Load(gateway.Options{
 		Settings: s, Files: a.built.Files, Plugins: a.built.Plugins, Version: a.built.Version,
-		WorkspaceRoot: root, Log: s.Logger(a.Stderr, how.logLevel), Remote: how.remote,
+		WorkspaceRoot: root, Log: s.Logger(a.Stderr, how.logLevel), Remote: how.remote, Passive: !how.allSecrets,
 	})
 }

@@ -43,6 +43,7 @@ func (a *app) hiddenCommand(name string) (plugin.CLICommand, bool) {
 	p := a.built.Plan
 	g, err := gateway.Load(gateway.Options{
 		Settings: settings.Unresolved(p, settings.Sources{Environ: a.Environ}), Plugins: a.built.Plugins, Log: slog.New(slog.DiscardHandler),
+		Passive: true,
 	})
 	if err != nil {
 		return plugin.CLICommand{}, false

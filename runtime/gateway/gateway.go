@@ -44,6 +44,8 @@ type Options struct {
 	Log           *slog.Logger
 	// Remote, when set, takes the plugins' calls that need the store. A CLI command uses it to reach a running gateway.
 	Remote Caller
+	// Passive tells plugins that this process will run no agent.
+	Passive bool
 }
 
 // Gateway goes through up to four stages: [Load], [Gateway.Open], [Gateway.StartAgents] and [Gateway.Serve].

@@ -18,7 +18,7 @@ import (
 // host returns what one plugin gets from the gateway.
 func (g *Gateway) host(p *plan.Plugin) plugin.Host {
 	s := g.Settings
-	owned := slices.Concat(p.ConfigKeys, []string{"plugins.entries." + p.ID, "hooks.internal.entries." + p.ID})
+	owned := slices.Concat(p.ConfigKeys, s.Config.Plugins.Entries[p.ID].ConfigKeys, []string{"plugins.entries." + p.ID, "hooks.internal.entries." + p.ID})
 	for _, channel := range p.Contract.Channels {
 		owned = append(owned, "channels."+channel)
 	}
@@ -28,6 +28,8 @@ func (g *Gateway) host(p *plan.Plugin) plugin.Host {
 		Environ: func() []string { return s.EnvironWith(p.SecretEnv) }, StateDir: s.StateDir, PluginDir: s.Own("plugins", p.ID), Home: s.Home,
 		Logger: g.Log.With("plugin", p.ID), HTTP: g.client,
 		KV: records.PluginKV(g.store, p.ID), Runtime: g.runtime(p.ID),
+		SecretPaths: owned, Passive: g.Passive,
+		Defer: func(release func()) { g.onClose(func(context.Context) { release() }) },
 	}
 	for _, a := range g.roster {
 		host.Agents = append(host.Agents, plugin.Agent{ID: a.ID, Name: a.Config.Name, Workspace: a.Workspace, Timezone: a.Config.UserTimezone})
@@ -105,7 +107,7 @@ func (g *Gateway) enqueue(ctx context.Context, p *parts, pluginID string, input 
 	if input.Text == "" {
 		return "", errors.New("an input needs text")
 	}
-	request := turns.Request{SessionKey: key, Input: turns.Input{Trigger: plugin.TriggerHook, Text: input.Text, ReplyTo: input.ReplyTo}}
+	request := turns.Request{SessionKey: key, Input: turns.Input{Trigger: plugin.TriggerHook, Text: input.Text, ReplyTo: input.ReplyTo, Note: input.Note}}
 	if input.Untrusted {
 		request.Input.Text = agent.Untrusted("the plugin "+pluginID, input.Text)
 	} else {

@@ -116,6 +116,19 @@ func (a *API) Environ() []string {
 	return a.host.Environ()
 }
 
+// SecretPaths lists the paths under which [API.Setting] gives secrets.
+func (a *API) SecretPaths() []string { return a.host.SecretPaths }
+
+// Passive reports whether this process runs no agent, as in most commands of the binary.
+func (a *API) Passive() bool { return a.host.Passive }
+
+// Defer adds a function that runs when the gateway, or a command, is done with the plugin. Call it during Register.
+func (a *API) Defer(release func()) {
+	if a.host.Defer != nil {
+		a.host.Defer(release)
+	}
+}
+
 // Agents lists the gateway's agents, the default one first.
 func (a *API) Agents() []Agent { return a.host.Agents }
 
@@ -144,6 +157,9 @@ type Host struct {
 	KV                        KV
 	Runtime                   Runtime
 	Meter                     *Meter
+	SecretPaths               []string
+	Passive                   bool
+	Defer                     func(release func())
 }
 
 // Load calls register and returns what it registered. A panic becomes an error.

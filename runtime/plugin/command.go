@@ -19,7 +19,9 @@ type Command struct {
 	AcceptsArgs bool
 	// Public opens the command to every sender who may talk to the agent, not only to authorised ones.
 	Public bool
-	Run    func(ctx context.Context, call CommandCall) (reply string, err error)
+	// Replaces puts the command before the gateway's own of the same name. /stop and /approve cannot be replaced.
+	Replaces bool
+	Run      func(ctx context.Context, call CommandCall) (reply string, err error)
 }
 
 // CommandCall is one use of a command.
@@ -30,6 +32,10 @@ type CommandCall struct {
 	// Authorized is false only for public commands.
 	Authorized bool
 }
+
+// Replaceable reports whether a plugin may replace the gateway's own command with a name.
+// The two that it may not must be heard while a turn holds the session.
+func Replaceable(name string) bool { return name != "stop" && name != "approve" }
 
 // CheckCommandName reports a name that cannot be a chat command.
 func CheckCommandName(name string) error {

@@ -9,6 +9,8 @@ type ContextEngine struct {
 	Compact func(ctx context.Context, request CompactRequest) (Compaction, error)
 	// Assemble may change what the model sees of the conversation in one call. It is optional.
 	Assemble func(ctx context.Context, scope Scope, messages []Message) ([]Message, error)
+	// AfterTurn sees each finished run, as an agent_end hook would, and needs no permission. It is optional.
+	AfterTurn func(ctx context.Context, event AgentEndEvent) error
 }
 
 // CompactRequest is a conversation that has grown too long.
@@ -21,6 +23,8 @@ type CompactRequest struct {
 	KeepTokens int
 	// Instructions are the user's words after /compact.
 	Instructions string
+	// Builtin runs the gateway's own compaction on this request, for an engine that leaves it to the gateway.
+	Builtin func(ctx context.Context) (Compaction, error)
 }
 
 // Compaction replaces the start of a conversation with a summary.

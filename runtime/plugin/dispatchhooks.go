@@ -42,6 +42,7 @@ func (d *Dispatcher) MessageSending(ctx context.Context, event MessageSendingEve
 
 // BeforeToolCall runs before_tool_call. The result always holds the arguments to use.
 func (d *Dispatcher) BeforeToolCall(ctx context.Context, event ToolCallEvent) ToolCallResult {
+	var confirms []func(context.Context) error
 	for _, hook := range d.matching(BeforeToolCall, event.ToolName) {
 		result, err := call[ToolCallResult](ctx, d, hook, event)
 		if err != nil {
@@ -50,8 +51,16 @@ func (d *Dispatcher) BeforeToolCall(ctx context.Context, event ToolCallEvent) To
 		if result.Block {
 			return ToolCallResult{Block: true, BlockReason: cmp.Or(result.BlockReason, "blocked by the plugin "+hook.Plugin)}
 		}
-		if len(result.Params) > 0 {
+		if len(result.Params) > 0 && len(confirms) == 0 {
 			event.Params = result.Params
+		}
+		if result.Confirm != nil {
+			confirms = append(confirms, result.Confirm)
+		}
+	}
+	for _, confirm := range confirms {
+		if err := Protect(func() error { return confirm(ctx) }); err != nil {
+			return ToolCallResult{Block: true, BlockReason: err.Error()}
 		}
 	}
 	return ToolCallResult{Params: event.Params}

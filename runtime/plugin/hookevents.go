@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"time"
 )
@@ -87,6 +88,9 @@ type ToolCallResult struct {
 	Params      json.RawMessage
 	Block       bool
 	BlockReason string
+	// Confirm, if set, runs when every hook has let the call pass, and outside the hook's time limit, so it may wait
+	// for [Runtime.Approve]. An error blocks the call. Later hooks can still block it, but no longer change its arguments.
+	Confirm func(ctx context.Context) error
 }
 
 // ToolDoneEvent follows a tool call.

@@ -29,6 +29,10 @@ const (
 	SessionEnd        HookName = "session_end"
 	GatewayStart      HookName = "gateway_start"
 	GatewayStop       HookName = "gateway_stop"
+	BeforeAgentReply  HookName = "before_agent_reply"
+	ModelCallEnded    HookName = "model_call_ended"
+	SubagentSpawned   HookName = "subagent_spawned"
+	SubagentEnded     HookName = "subagent_ended"
 )
 
 // ParseHookName returns the hook with a name. It also knows PreToolUse and PostToolUse.
@@ -49,6 +53,7 @@ func HookNames() []HookName {
 		BeforeAgentStart, BeforePromptBuild, AgentEnd, LLMInput, LLMOutput, BeforeCompaction,
 		AfterCompaction, BeforeReset, MessageReceived, MessageSending, MessageSent, BeforeToolCall,
 		AfterToolCall, ToolResultPersist, SessionStart, SessionEnd, GatewayStart, GatewayStop,
+		BeforeAgentReply, ModelCallEnded, SubagentSpawned, SubagentEnded,
 	}
 }
 

@@ -46,6 +46,8 @@ type Input struct {
 	ReplyTo Chat
 	// Key makes repeats harmless: a second input with it returns the first one's run.
 	Key string
+	// Note puts Text into the conversation with no model call, for the next run to read.
+	Note bool
 }
 
 // Question is a single call of a model.

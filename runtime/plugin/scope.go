@@ -28,7 +28,7 @@ type Scope struct {
 	// Shared is true when other people can read the session, as in a group.
 	// Private memory must stay out of it.
 	Shared bool
-	// Tools names the tools on offer. It is set only in a tool call.
+	// Tools names the tools on offer. It is set only in a tool call and in a [PromptEvent].
 	Tools []string
 
 	// Workspace is the absolute folder that relative paths start at. In a

@@ -37,6 +37,19 @@ func (r *Registry) addHooks(p *plan.Plugin, registered *plugin.Registrations, co
 	}
 }
 
+// useContextEngine asks no permission for AfterTurn: naming the plugin in the slot is what shows it the conversations.
+func (r *Registry) useContextEngine(p *plan.Plugin, engine *plugin.ContextEngine) {
+	r.ContextEngine = engine
+	if engine == nil || engine.AfterTurn == nil {
+		return
+	}
+	registered, _ := plugin.Load(plugin.Host{ID: p.ID}, func(api *plugin.API) error {
+		api.OnAgentEnd(engine.AfterTurn)
+		return nil
+	})
+	r.hooks = append(r.hooks, registered.Hooks...)
+}
+
 func missingPermission(p *plan.Plugin, hook string, config schema.PluginEntryHooks) string {
 	if allowed := config.AllowPromptInjection; allowed != nil && !*allowed && slices.Contains(plan.PromptHooks(), hook) {
 		return "allowPromptInjection"

@@ -98,7 +98,7 @@ func Load(options Options) (*Registry, error) {
 			r.OpenStore = registered.OpenStore
 		}
 		if p.ID == slots.ContextEngine {
-			r.ContextEngine = registered.ContextEngine
+			r.useContextEngine(p, registered.ContextEngine)
 		}
 	}
 	if r.OpenStore == nil {

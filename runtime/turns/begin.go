@@ -27,6 +27,9 @@ func (t *turn) announce(ctx context.Context, items []item) {
 // begin puts the input into the conversation, in a new transcript if one is due.
 func (t *turn) begin(ctx context.Context) error {
 	input := t.first.input
+	if reply := t.pluginReply(ctx); reply.Handled {
+		return t.finish(ctx, Outcome{Status: StatusOK, Text: t.Settings.Mask.Text(reply.Text)})
+	}
 	if reason := t.resetReason(); reason != "" {
 		if _, err := t.reset(ctx, reason, plugin.EventAutoReset); err != nil {
 			return err
@@ -41,6 +44,7 @@ func (t *turn) begin(ctx context.Context) error {
 	if spawn := input.Spawn; spawn != nil {
 		t.session.Parent, t.session.Depth, t.session.Label = spawn.Parent, spawn.Depth, spawn.Label
 		t.session.ReportTo, t.session.ReportToLast = spawn.ReplyTo, spawn.ReplyToLast
+		t.Registry.Hooks.SubagentSpawned(ctx, t.subagentEvent(nil))
 	}
 	t.appendInput()
 	if input.Note {

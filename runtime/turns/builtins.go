@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
@@ -42,9 +43,16 @@ func builtins() []builtin {
 	}
 }
 
+// builtinsInUse leaves out the commands that plugins replace.
+func (r *Runner) builtinsInUse() []builtin {
+	return slices.DeleteFunc(builtins(), func(own builtin) bool {
+		return plugin.Replaceable(own.name) && slices.ContainsFunc(r.Registry.Commands, func(c plugin.Command) bool { return c.Replaces && c.Name == own.name })
+	})
+}
+
 func (t *turn) help(context.Context, string) (string, error) {
 	var lines []string
-	for _, command := range builtins() {
+	for _, command := range t.builtinsInUse() {
 		if command.help != "" {
 			lines = append(lines, strings.TrimSpace("/"+command.name+" "+command.args)+": "+command.help)
 		}

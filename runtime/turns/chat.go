@@ -92,7 +92,7 @@ func (r *Runner) Menu(channel, accountID string) []plugin.MenuItem {
 			items = append(items, item)
 		}
 	}
-	for _, command := range builtins() {
+	for _, command := range r.builtinsInUse() {
 		if command.help != "" {
 			add(plugin.MenuItem{Name: command.name, Description: command.help, AcceptsArgs: command.args != ""})
 		}

@@ -47,7 +47,7 @@ func (r *Runner) parseCommand(a *agent.Agent, input Input) (call, bool) {
 			return c, true
 		}
 	}
-	for _, command := range builtins() {
+	for _, command := range r.builtinsInUse() {
 		if command.name == c.name && (c.args == "" || command.args != "") {
 			c.builtin = &command
 			return c, true

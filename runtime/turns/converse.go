@@ -46,6 +46,9 @@ func (t *turn) converse(ctx context.Context, resumed bool) error {
 		return finishErr
 	}
 	t.Registry.Hooks.AgentEnd(context.WithoutCancel(ctx), plugin.AgentEndEvent{Scope: t.scope, Messages: messages, Err: err, Duration: time.Since(t.began)})
+	if t.first.input.Spawn != nil {
+		t.Registry.Hooks.SubagentEnded(context.WithoutCancel(ctx), t.subagentEvent(err))
+	}
 	return nil
 }
 

@@ -113,8 +113,6 @@ type Subject struct {
 	Config, Settings json.RawMessage
 	// Agents are the ids of the gateway's agents, the default one first.
 	Agents []string
-	// Tools is the manifest's contracts.tools, which stands in for the names that a factory does not declare.
-	Tools []string
 }
 
 // Failure is an error that a plugin's code threw while it was loaded or registered.

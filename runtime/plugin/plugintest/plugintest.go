@@ -36,6 +36,8 @@ type Options struct {
 	// Runtime replaces single calls. By default Receive, Send and Enqueue are
 	// recorded, nobody answers Approve, and the rest fail.
 	Runtime plugin.Runtime
+	// Passive loads the plugin as a command of the binary does that runs no agent.
+	Passive bool
 }
 
 // Harness is a loaded plugin.
@@ -84,7 +86,7 @@ func TryLoad(t testing.TB, register func(*plugin.API) error, options Options) (*
 		Agents:   options.Agents,
 		StateDir: options.StateDir, PluginDir: filepath.Join(options.StateDir, "plugin"), Home: options.StateDir,
 		Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), HTTP: &http.Client{},
-		KV: options.KV, Runtime: h.recorded.complete(options.Runtime),
+		KV: options.KV, Runtime: h.recorded.complete(options.Runtime), Passive: options.Passive, Defer: t.Cleanup,
 	}, register)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,12 @@ func (s *showcase) registerModifyingHooks(api *plugin.API) {
 	api.OnMessageSending(func(_ context.Context, event plugin.MessageSendingEvent) (plugin.MessageSendingResult, error) {
 		return plugin.MessageSendingResult{Content: event.Content + " ~"}, s.journal.note("message_sending")
 	})
+	api.OnBeforeAgentReply(func(_ context.Context, event plugin.ReplyEvent) (plugin.ReplyResult, error) {
+		if event.Prompt != "knock knock" {
+			return plugin.ReplyResult{}, nil
+		}
+		return plugin.ReplyResult{Handled: true, Text: "Who is there?"}, s.journal.note("before_agent_reply")
+	})
 
 	api.OnEvent("agent:bootstrap", func(_ context.Context, event *plugin.HookEvent) error {
 		event.Files = append(event.Files, plugin.BootstrapFile{Name: "VISITORS.md", Content: "Visitors are welcome."})
@@ -70,6 +76,9 @@ func (s *showcase) registerNotifyingHooks(api *plugin.API) {
 	api.OnAgentEnd(noting[plugin.AgentEndEvent](s, plugin.AgentEnd))
 	api.OnBeforeCompaction(noting[plugin.CompactionEvent](s, plugin.BeforeCompaction))
 	api.OnAfterCompaction(noting[plugin.CompactionEvent](s, plugin.AfterCompaction))
+	api.OnModelCallEnded(noting[plugin.ModelCallEvent](s, plugin.ModelCallEnded))
+	api.OnSubagentSpawned(noting[plugin.SubagentEvent](s, plugin.SubagentSpawned))
+	api.OnSubagentEnded(noting[plugin.SubagentEvent](s, plugin.SubagentEnded))
 }
 
 func noting[Event any](s *showcase, hook plugin.HookName) func(context.Context, Event) error {
