@@ -155,7 +155,7 @@ func (s *Service) skillStatus(_ context.Context, target Target) (skillReport, er
 	for _, given := range a.Plan.Skills {
 		skill := s.Settings.Plan.Skills[given.Skill]
 		folder := filepath.Join(report.ManagedSkillsDir, skill.Folder)
-		unmet := slices.DeleteFunc(slices.Clone(skill.Needs), func(test int) bool { return s.Results[test] })
+		unmet := slices.DeleteFunc(slices.Clone(skill.Needs), s.Results.Passed)
 		report.Skills = append(report.Skills, skillEntry{
 			Name: skill.Name, Description: skill.Description, Source: skill.Source, Bundled: skill.Source == "openclaw-bundled",
 			FilePath: filepath.Join(folder, "SKILL.md"), BaseDir: folder, SkillKey: cmp.Or(skill.Key, skill.Name), PrimaryEnv: skill.PrimaryEnv,

@@ -74,7 +74,7 @@ func (s *Service) inventory(context.Context, rpc.None) (inventory, error) {
 	for i, skill := range p.Skills {
 		held.Skills[i] = heldSkill{skill.Name, skill.Description, skill.Source, s.Results.FirstUnmet(skill.Needs) < 0, []requirement{}, []string{}}
 		for _, test := range skill.Needs {
-			held.Skills[i].Requirements = append(held.Skills[i].Requirements, requirement{p.Tests[test].String(), s.Results[test]})
+			held.Skills[i].Requirements = append(held.Skills[i].Requirements, requirement{p.Tests[test].String(), s.Results.Passed(test)})
 		}
 	}
 	for _, a := range s.Roster {

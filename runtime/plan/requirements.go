@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // TestKind says what a test looks for.
@@ -42,22 +43,40 @@ func (t Test) String() string {
 	return "the variable " + strings.Join(t.AnyOf, " or ")
 }
 
-// Results holds the outcome of each of a Plan's tests.
-type Results []bool
+// Results gives the outcome of each of a Plan's tests.
+type Results struct {
+	tests    []Test
+	host     Host
+	outcomes []outcome
+}
 
-// RunTests runs each test once.
+type outcome struct {
+	once   sync.Once
+	passed bool
+}
+
+// RunTests runs each test once, in the background, so that a start waits only for those that it asks about.
 func RunTests(tests []Test, host Host) Results {
-	results := make(Results, len(tests))
-	for i, test := range tests {
-		results[i] = test.Passes(host)
-	}
-	return results
+	r := Results{tests: tests, host: host, outcomes: make([]outcome, len(tests))}
+	go func() {
+		for test := range tests {
+			r.Passed(test)
+		}
+	}()
+	return r
+}
+
+// Passed reports the outcome of the test with an index.
+func (r Results) Passed(test int) bool {
+	o := &r.outcomes[test]
+	o.once.Do(func() { o.passed = r.tests[test].Passes(r.host) })
+	return o.passed
 }
 
 // FirstUnmet returns the first of the needed tests that failed, or -1.
 func (r Results) FirstUnmet(needs []int) int {
 	for _, test := range needs {
-		if !r[test] {
+		if !r.Passed(test) {
 			return test
 		}
 	}
