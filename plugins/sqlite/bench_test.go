@@ -3,6 +3,7 @@ package sqlite
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -20,7 +21,7 @@ func fill(t testing.TB, s *store, count int) {
 }
 
 // turn makes the calls of one turn of a conversation.
-func turn(b *testing.B, s *store, number int64) {
+func turn(b testing.TB, s *store, number int64) {
 	ctx, text := b.Context(), []byte(`"`+strings.Repeat("word ", 40)+`"`)
 	_, _, err := s.Enqueue(ctx, plugin.Event{Queue: "in", Lane: fmt.Sprint(number), Key: fmt.Sprint(number), Payload: text})
 	check(b, err)
@@ -83,4 +84,24 @@ func BenchmarkOpen(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkTurnBesideUpkeep reports the slowest turn while 100,000 events are pruned and as many sessions listed.
+func BenchmarkTurnBesideUpkeep(b *testing.B) {
+	s := mustOpen(b, b.TempDir())
+	fill(b, s, 100_000)
+	turn(b, s, 0) // its flush includes the filling
+	var upkeep sync.WaitGroup
+	defer upkeep.Wait()
+	upkeep.Go(func() { _ = s.Prune(b.Context(), time.UnixMilli(1e6)) })
+	upkeep.Go(func() { _, _ = s.Sessions(b.Context(), plugin.SessionFilter{}) })
+	var number int64
+	var slowest time.Duration
+	for b.Loop() {
+		began := time.Now()
+		number++
+		turn(b, s, number)
+		slowest = max(slowest, time.Since(began))
+	}
+	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 }

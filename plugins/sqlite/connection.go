@@ -8,6 +8,9 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
+// waitForOthers is for outside readers, such as a backup.
+const waitForOthers = `PRAGMA busy_timeout = 5000`
+
 // connection keeps its prepared statements, and serves one goroutine at a time.
 // No caller's context reaches it, so a cancellation cannot interrupt SQLite halfway.
 type connection struct {
@@ -15,14 +18,13 @@ type connection struct {
 	statements map[string]*sql.Stmt
 }
 
-func connect(db *sql.DB) (*connection, error) {
+func connect(db *sql.DB, setup string) (*connection, error) {
 	conn, err := db.Conn(context.Background())
 	if err != nil {
 		return nil, err
 	}
 	c := &connection{conn: conn, statements: map[string]*sql.Stmt{}}
-	// The wait is for outside readers, such as a backup.
-	if err := c.script(`PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY`); err != nil {
+	if err := c.script(waitForOthers + `; PRAGMA temp_store = MEMORY;` + setup); err != nil {
 		conn.Close()
 		return nil, err
 	}

@@ -14,7 +14,7 @@ const (
 	selectEvents = `SELECT id, queue, lane, ifnull(key, ''), state, attempts, due, created, result, payload FROM events `
 	pendingOnly  = `INDEXED BY events_pending WHERE state = 'pending' `
 	// pruneStep bounds how long pruning keeps other writes waiting.
-	pruneStep = 500
+	pruneStep = 100
 )
 
 func scanEvent(rows *sql.Rows) (e plugin.Event, err error) {
@@ -160,7 +160,20 @@ func (s *store) Events(ctx context.Context, filter plugin.EventFilter) ([]plugin
 	if filter.Lane != "" {
 		query, args = query+`AND lane = ? `, append(args, filter.Lane)
 	}
-	return read(ctx, s, scanEvent, selectEvents+query+`ORDER BY id LIMIT ?`, append(args, rowLimit(filter.Limit))...)
+	query, args = selectEvents+query+`ORDER BY id LIMIT ?`, append(args, rowLimit(filter.Limit))
+	if filter.State == plugin.EventPending && filter.Queue != "" && filter.Lane != "" {
+		return read(ctx, s, scanEvent, query, args...)
+	}
+	return survey(ctx, s, scanEvent, query, args...)
+}
+
+// CountPending implements [plugin.PendingCounter].
+func (s *store) CountPending(ctx context.Context) ([]plugin.LaneSize, error) {
+	scan := func(rows *sql.Rows) (size plugin.LaneSize, err error) {
+		err = rows.Scan(&size.Queue, &size.Lane, &size.Pending)
+		return size, err
+	}
+	return survey(ctx, s, scan, `SELECT queue, lane, count(*) FROM events `+pendingOnly+`GROUP BY queue, lane`)
 }
 
 func (s *store) Prune(ctx context.Context, before time.Time) error {

@@ -26,8 +26,18 @@ func (s *store) Sessions(ctx context.Context, filter plugin.SessionFilter) ([]pl
 	if filter.AgentID != "" {
 		query, args = query+`AND agent = ? `, append(args, filter.AgentID)
 	}
-	return read(ctx, s, scanSession, selectSessions+query+`ORDER BY updated DESC, rowid DESC LIMIT ? OFFSET ?`,
+	return survey(ctx, s, scanSession, selectSessions+query+`ORDER BY updated DESC, rowid DESC LIMIT ? OFFSET ?`,
 		append(args, rowLimit(filter.Limit), filter.Offset)...)
+}
+
+// CountSessions implements [plugin.SessionCounter].
+func (s *store) CountSessions(ctx context.Context, agentID string) (int, error) {
+	query, args := `SELECT count(*) FROM sessions`, []any{}
+	if agentID != "" {
+		query, args = query+` WHERE agent = ?`, append(args, agentID)
+	}
+	count, err := first(survey(ctx, s, scanNumber, query, args...))
+	return int(count), err
 }
 
 func (s *store) Transcript(ctx context.Context, sessionID string, from int64) ([]plugin.Entry, error) {

@@ -1,9 +1,18 @@
 package sqlite
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
+	"time"
+)
+
+const (
+	// longLog is the size of the write-ahead log from which readers are waited for, so that it can be emptied.
+	longLog = 16 << 20
+	// trimPause spaces those waits while an outside reader, such as a backup, makes them futile.
+	trimPause = time.Second
 )
 
 // writer owns the writing connection. Writes that arrive during a flush share the next one.
@@ -15,7 +24,9 @@ type writer struct {
 	turn     chan struct{}
 	conn     *connection
 	flushing bool
+	files    *files
 	leases   *leases
+	trimmed  time.Time
 }
 
 type write struct {
@@ -31,8 +42,8 @@ type transaction struct {
 	lanes map[laneName]struct{}
 }
 
-func newWriter(c *connection, leases *leases) *writer {
-	return &writer{turn: make(chan struct{}, 1), conn: c, leases: leases}
+func newWriter(c *connection, files *files, leases *leases) *writer {
+	return &writer{turn: make(chan struct{}, 1), conn: c, files: files, leases: leases}
 }
 
 // submit always waits for the outcome, so an error means that nothing was written.
@@ -71,6 +82,13 @@ func (w *writer) commit(batch []*write) error {
 	if w.conn == nil {
 		return errClosed
 	}
+	logSize, err := w.files.inPlace()
+	if err != nil {
+		return err
+	}
+	if logSize > longLog && time.Since(w.trimmed) > trimPause {
+		w.trimLog()
+	}
 	if err := w.setFlushing(slices.ContainsFunc(batch, func(one *write) bool { return !one.volatile })); err != nil {
 		return err
 	}
@@ -81,10 +99,23 @@ func (w *writer) commit(batch []*write) error {
 	heads, err := tx.run(batch)
 	if err != nil {
 		_ = w.conn.exec(`ROLLBACK`) // fails only when SQLite has rolled back by itself
+	}
+	for _, one := range batch {
+		w.conn.forgetDamage(cmp.Or(one.err, err))
+	}
+	if err != nil {
 		return err
 	}
 	w.leases.moveHeads(heads)
 	return nil
+}
+
+// trimLog empties the log. SQLite does so by itself only when a write finds no reader, which overlapping reads can put off for ever.
+func (w *writer) trimLog() {
+	// If it fails, the log is as it was.
+	_ = w.conn.script(`PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)`)
+	_ = w.conn.script(waitForOthers)
+	w.trimmed = time.Now()
 }
 
 func (w *writer) setFlushing(flushing bool) error {
