@@ -14,11 +14,10 @@ import (
 // The diagnostics include the compilation's; with an error among them, nothing may be built.
 func (r *Result) Build() (plan.Build, []diag.Diagnostic) {
 	diags := &diag.List{}
-	r.reportTypeScript(diags, diag.Error)
-
 	complete := *r.Plan
 	build := plan.Build{Plan: &complete, Secrets: r.table.Values(complete.References)}
 	_, build.Code = r.Plugins.Planned()
+	r.attachScripts(build.Code, diags)
 	build.Files, complete.SkillsDigest = r.Skills.ReadFiles(diags)
 	for _, agent := range r.Project.Agents {
 		for _, file := range agent.Instructions {
@@ -34,7 +33,7 @@ func (r *Result) Build() (plan.Build, []diag.Diagnostic) {
 
 	all := &diag.List{}
 	all.Append(r.settle(diags.Sorted())...)
-	all.Append(slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d diag.Diagnostic) bool { return d.Code == diag.TypeScriptPlugin })...)
+	all.Append(r.Diagnostics...)
 	return build, all.Sorted()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
 	"github.com/openclaw-go/openclaw/compiler/internal/edit"
+	"github.com/openclaw-go/openclaw/compiler/lock"
 	"github.com/openclaw-go/openclaw/compiler/migrate"
 	"github.com/openclaw-go/openclaw/compiler/plugins"
 	"github.com/openclaw-go/openclaw/compiler/require"
@@ -42,6 +43,7 @@ type Result struct {
 	table secrets.Table
 	tests require.Tests
 	rules map[string]string
+	known captures
 }
 
 // OK reports whether the project has no error.
@@ -49,7 +51,15 @@ func (r *Result) OK() bool { return diag.Count(r.Diagnostics, diag.Error) == 0 }
 
 // Compile reads a project and resolves it.
 func Compile(in Input) *Result {
-	r, diags := &Result{Input: in}, &diag.List{}
+	r := compile(in, captures{locked: map[string]*lock.Registered{}})
+	if outdated := r.outdatedCaptures(); len(outdated) > 0 {
+		return compile(in, captures{locked: map[string]*lock.Registered{}, outdated: outdated})
+	}
+	return r
+}
+
+func compile(in Input, known captures) *Result {
+	r, diags := &Result{Input: in, known: known}, &diag.List{}
 	whole := r.read(diags)
 	// Without one of the files, most names would seem to lead nowhere.
 	resolving := diags
@@ -105,13 +115,13 @@ func (r *Result) resolve(diags *diag.List) {
 	p.Plugins = r.Plugins
 	p.ResolveModels()
 	p.Config = decode(r.Config, diags)
-	r.Plugins.Link(&p.Config, &r.tests)
+	r.Plugins.Link(&p.Config, &r.tests, r.captureOf())
 	p.Config = decode(r.Config, diags)
 	p.FoldTools()
 	p.ReadInstructions()
 	r.resolveSkills(target, diags)
 	p.Check(r.skillsToCheck())
-	r.reportTypeScript(diags, diag.Warning)
+	r.reportCaptures(diags)
 }
 
 func (r *Result) target(declared *tree.Node, diags *diag.List) plan.Target {
@@ -162,15 +172,6 @@ func (r *Result) skillsToCheck() []resolve.Skill {
 		}
 	}
 	return list
-}
-
-func (r *Result) reportTypeScript(diags *diag.List, severity diag.Severity) {
-	for _, p := range r.Plugins.Linked {
-		if p.Language == plugins.TypeScript && p.HasManifest() {
-			diags.Addf(severity, diag.TypeScriptPlugin, p.Pos("id"), "the plugin %q is written in TypeScript, which `openclaw build` cannot link", p.ID).
-				WithHelp("to build, port it to Go or turn it off with `openclaw plugins disable %s`", p.ID)
-		}
-	}
 }
 
 // assemble takes the secrets out of the config, and makes the Plan of what is left.

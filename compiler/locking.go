@@ -6,7 +6,10 @@ import (
 )
 
 func (r *Result) lockable() lock.Project {
-	return lock.Project{Files: r.Input.Files, Agents: r.Project.Agents, Plugins: r.Plugins, Skills: r.Skills, GoSources: r.Input.GoSources}
+	return lock.Project{
+		Files: r.Input.Files, Agents: r.Project.Agents, Plugins: r.Plugins, Skills: r.Skills,
+		GoSources: r.Input.GoSources, Bundles: r.known.bundles, Plan: r.Plan,
+	}
 }
 
 // Lock returns the lockfile of the project as it is now, with no release of Go. previous may be nil.

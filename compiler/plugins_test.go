@@ -2,6 +2,7 @@ package compiler_test
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func TestWhatIsLinked(t *testing.T) {
 		{"or an origin is named", `{` + bare + `plugins: {load: {paths: ["vendor"]}, entries: {"notes@global": {enabled: true}}}}`, vendored.and(notes), "sqlite notes@global openai"},
 		{"a port stands in", `{` + bare + `}`, files{"extensions/openai/index.ts": "", "extensions/openai/openclaw.plugin.json": `{id: "openai"}`}, "sqlite openai"},
 		{"a single file", `{` + bare + `}`, files{"extensions/greet.ts": "", "extensions/greet.d.ts": ""}, "sqlite greet@global openai"},
-		{"package.json as the manifest", `{` + bare + `}`, files{"extensions/x/package.json": `{"openclaw": {"id": "pkg", "extensions": ["a.ts"]}}`}, "sqlite pkg@global openai"},
+		{"package.json as the manifest", `{` + bare + `}`, files{"extensions/x/package.json": `{"openclaw": {"id": "pkg", "extensions": ["a.ts"]}}`, "extensions/x/a.ts": ""}, "sqlite pkg@global openai"},
 		{"a stored module", `{` + bare + `build: {plugins: ["example.com/n@v1.0.0"]}}`, files{".openclaw/modules/example.com/n@v1.0.0/openclaw.plugin.json": `{id: "n"}`}, "sqlite n@config openai"},
 		{"requirements come first", `{` + bare + `}`, global("a", `requiresPlugins: ["z", "ollama"]`).and(global("z", "")), "sqlite z@global ollama a@global openai"},
 	}
@@ -206,15 +207,6 @@ func TestAPluginsConfigIsHeldAgainstItsSchema(t *testing.T) {
 	}
 }
 
-func TestTypeScriptPassesTheCheckAndFailsTheBuild(t *testing.T) {
-	result := mustCompile(t, `{}`, files{"extensions/greet.ts": ""})
-	_, diagnostics := result.Build()
-	const text = ": the plugin \"greet\" is written in TypeScript, which `openclaw build` cannot link | to build, port it to Go or turn it off with `openclaw plugins disable greet`"
-	if check, build := said(result.Diagnostics), said(diagnostics); check != "warning"+text || build != "error"+text {
-		t.Errorf("check says %s\nbuild says %s", check, build)
-	}
-}
-
 func TestTheBundledPluginsAreSoundAndDoNotShadowThemselves(t *testing.T) {
 	same, changed := files{}, files{}
 	err := fs.WalkDir(openclaw.Sources, "plugins", func(name string, entry fs.DirEntry, err error) error {
@@ -234,7 +226,7 @@ func TestTheBundledPluginsAreSoundAndDoNotShadowThemselves(t *testing.T) {
 	}
 	// As the user's own plugins, their faults are shown.
 	for _, d := range compile(config, changed).Diagnostics {
-		if d.Code != diag.PluginShadowed && d.Code != diag.PluginConflict {
+		if !slices.Contains([]diag.Code{diag.PluginShadowed, diag.PluginConflict, diag.PluginOff, diag.HookIgnored}, d.Code) {
 			t.Errorf("%s: %s", d.Pos, d.Message)
 		}
 	}

@@ -4,7 +4,7 @@
 //	@secret(named)     each entry whose name or value looks like one is a secret
 //	@link()            the value decides what is linked, so a ${VAR} in it is filled at build time
 //	@model()           a model reference; its provider part is as @link()
-//	@format(F)         a string in the format duration, timezone, clock or regexp
+//	@format(F)         a string in the format duration, timezone, clock, regexp or redaction
 //	@shorthand(KEY)    a string stands for {KEY: string}; on a list, for [string]
 //	@override()        overrides a setting made elsewhere, so no default is filled in below it
 //	@optional()        the object counts only when written; its Go type is a pointer
@@ -30,6 +30,12 @@ package schema
 		consoleLevel?: "silent" | "fatal" | "error" | "warn" | "info" | "debug" | "trace"
 		// `json` logs one object a line; the others log key=value text.
 		consoleStyle: *"pretty" | "compact" | "json"
+		// Regular expressions whose matches are masked like secrets, in the log and in conversations. A bare one ignores case; `/pattern/flags` sets its own.
+		redactPatterns?: [...string] @format(redaction)
+	}
+	diagnostics?: {
+		// `false` leaves the route of the `diagnostics-prometheus` plugin empty.
+		enabled: *true | bool
 	}
 	models?: #Models
 	agents?: #Agents
@@ -73,6 +79,8 @@ package schema
 	}
 	// Go plugins to add, each a folder or `module@version`.
 	plugins?: [...string] @link()
+	// By the id of a TypeScript plugin: the packages and Node.js modules that it may lack. Using one then throws.
+	allowMissing?: {[string]: [...string]} @link()
 	// The severity of a warning or note, by its code.
 	rules?: {[string]: "error" | "warning" | "note" | "off"} @link()
 	// Plugin origins, highest first. Those left out follow in the default order: config, workspace, global, bundled.

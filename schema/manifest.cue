@@ -14,6 +14,8 @@ package schema
 	licenseNotice?: string
 	// The slots that it can hold: memory, store, context-engine.
 	kind?: [...string] @shorthand()
+	// For a store: several replicas of a gateway can use it at once.
+	sharedStore: *false | bool
 	// False leaves the plugin off until the user turns it on.
 	enabledByDefault?: bool
 	// Earlier ids that configs may still use.

@@ -177,7 +177,11 @@ package schema
 	internal?: {
 		// False turns off every internal hook.
 		enabled: *true | bool
-		// Internal hooks by name: session-memory, boot-md, bootstrap-extra-files, command-logger, soul-evil.
+		load?: {
+			// More `HOOK.md` hooks, packs or folders of them. With any, every hook that is found is on.
+			extraDirs?: [...string] @link()
+		}
+		// Internal hooks by name: session-memory, boot-md, bootstrap-extra-files, command-logger, soul-evil, and your own.
 		entries?: {[string]: {
 			// Turns the hook on.
 			enabled: *true | bool

@@ -313,13 +313,14 @@ type MemorySearchQuery struct {
 // Config is #Config of the schema. A project's config.
 type Config struct {
 	// Settings of the compiler itself. OpenClaw refuses this key, so keep it in openclaw.hcl or openclaw.cue if the JSON must serve both.
-	Build   Build         `json:"build,omitzero"`
-	Gateway Gateway       `json:"gateway,omitzero"`
-	Env     ConfigEnv     `json:"env,omitzero"`
-	Secrets Secrets       `json:"secrets,omitzero"`
-	Logging ConfigLogging `json:"logging,omitzero"`
-	Models  Models        `json:"models,omitzero"`
-	Agents  Agents        `json:"agents,omitzero"`
+	Build       Build             `json:"build,omitzero"`
+	Gateway     Gateway           `json:"gateway,omitzero"`
+	Env         ConfigEnv         `json:"env,omitzero"`
+	Secrets     Secrets           `json:"secrets,omitzero"`
+	Logging     ConfigLogging     `json:"logging,omitzero"`
+	Diagnostics ConfigDiagnostics `json:"diagnostics,omitzero"`
+	Models      Models            `json:"models,omitzero"`
+	Agents      Agents            `json:"agents,omitzero"`
 	// Rules that route a channel's messages to an agent. The most specific match wins.
 	Bindings []Binding `json:"bindings,omitzero"`
 	// Chat channels by id. A channel's plugin adds its own keys to these shared ones.
@@ -352,6 +353,14 @@ type ConfigLogging struct {
 	ConsoleLevel string `json:"consoleLevel,omitzero"`
 	// `json` logs one object a line; the others log key=value text.
 	ConsoleStyle string `json:"consoleStyle"`
+	// Regular expressions whose matches are masked like secrets, in the log and in conversations. A bare one ignores case; `/pattern/flags` sets its own.
+	RedactPatterns []string `json:"redactPatterns,omitzero"`
+}
+
+// ConfigDiagnostics is the value of Config.Diagnostics.
+type ConfigDiagnostics struct {
+	// `false` leaves the route of the `diagnostics-prometheus` plugin empty.
+	Enabled bool `json:"enabled"`
 }
 
 // ConfigMCP is the value of Config.MCP.
@@ -374,6 +383,8 @@ type Build struct {
 	Target BuildTarget `json:"target,omitzero"`
 	// Go plugins to add, each a folder or `module@version`.
 	Plugins []string `json:"plugins,omitzero"`
+	// By the id of a TypeScript plugin: the packages and Node.js modules that it may lack. Using one then throws.
+	AllowMissing map[string][]string `json:"allowMissing,omitzero"`
 	// The severity of a warning or note, by its code.
 	Rules map[string]string `json:"rules,omitzero"`
 	// Plugin origins, highest first. Those left out follow in the default order: config, workspace, global, bundled.
@@ -738,6 +749,8 @@ type Manifest struct {
 	LicenseNotice string `json:"licenseNotice,omitzero"`
 	// The slots that it can hold: memory, store, context-engine.
 	Kind []string `json:"kind,omitzero"`
+	// For a store: several replicas of a gateway can use it at once.
+	SharedStore bool `json:"sharedStore"`
 	// False leaves the plugin off until the user turns it on.
 	EnabledByDefault *bool `json:"enabledByDefault,omitzero"`
 	// Earlier ids that configs may still use.
@@ -1125,9 +1138,16 @@ type Hooks struct {
 // HooksInternal is the value of Hooks.Internal.
 type HooksInternal struct {
 	// False turns off every internal hook.
-	Enabled bool `json:"enabled"`
-	// Internal hooks by name: session-memory, boot-md, bootstrap-extra-files, command-logger, soul-evil.
+	Enabled bool              `json:"enabled"`
+	Load    HooksInternalLoad `json:"load,omitzero"`
+	// Internal hooks by name: session-memory, boot-md, bootstrap-extra-files, command-logger, soul-evil, and your own.
 	Entries map[string]json.RawMessage `json:"entries,omitzero"`
+}
+
+// HooksInternalLoad is the value of HooksInternal.Load.
+type HooksInternalLoad struct {
+	// More `HOOK.md` hooks, packs or folders of them. With any, every hook that is found is on.
+	ExtraDirs []string `json:"extraDirs,omitzero"`
 }
 
 // HookMapping is #HookMapping of the schema.

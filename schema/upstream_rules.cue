@@ -49,7 +49,7 @@ _alreadySo: [
 	{under: _attachments, keys: ["allowUrl"], same: [false], help: "a built gateway fetches no URL from a request"},
 	{keys: ["gateway.controlUi.allowInsecureAuth"], same: [false], help: "the web page pairs over plain HTTP without it"},
 	{keys: ["gateway.reload.mode"], same: ["off"], help: "a new config is a new build"},
-	{keys: ["hooks.presets", "hooks.internal.load.extraDirs"], same: [[]]},
+	{keys: ["hooks.presets"], same: [[]]},
 	{keys: ["discovery.mdns.mode", "messages.responseUsage", "tts.auto", "logging.audit.messages"], same: ["off"]},
 	{keys: ["logging.redactSensitive"], same: ["tools"]},
 	{keys: ["memory.backend"], same: ["builtin"]},
@@ -108,7 +108,6 @@ _restrictions: [
 	{keys: ["proxy"], restricts: "connect without this proxy", help: "set HTTPS_PROXY on the target, and block other traffic there"},
 	{keys: ["secrets.egressProxy"], restricts: "let commands reach any host"},
 	{keys: ["secrets.providers.*.trustedDirs"], restricts: "run the secret provider's command from any folder", same: [[]]},
-	{keys: ["logging.redactPatterns"], restricts: "log text that matches these patterns", same: [[]], help: "write each secret as a ${VAR} reference, whose value is always masked"},
 	{keys: ["models.providers.*.request.proxy"], restricts: "reach the model server without this proxy"},
 	{keys: ["models.providers.*.request.tls.ca"], restricts: "trust the target's certificate authorities, and not only this one"},
 	{

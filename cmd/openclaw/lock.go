@@ -66,7 +66,7 @@ func readLock(files *source.Files) (*lock.File, error) {
 // readSources reads all that a build would, and fails on what would fail a check or cannot be read.
 func (a *app) readSources(result *compiler.Result) (plan.Build, error) {
 	build, diagnostics := result.Build()
-	faults := slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity != diag.Error || d.Code == diag.TypeScriptPlugin })
+	faults := slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 	if a.printDiagnostics(result, faults); len(faults) > 0 {
 		return build, errReported
 	}

@@ -36,7 +36,7 @@ func TestOneChangedByteFailsLocked(t *testing.T) {
 	p.run("check", "--locked").want(t, exitFailed, "error: "+drift)
 	p.run("build", "--locked").want(t, exitFailed, "error: "+drift)
 
-	const newer = `{"format": 2}`
+	const newer = `{"format": 3}`
 	p.write(lock.Name, newer)
 	p.run("lock").want(t, exitFailed, "has format 2", "use the compiler that wrote it")
 	p.run("skills", "add", "skills/report", "--force").want(t, exitFailed, "has format 2")

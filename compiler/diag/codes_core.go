@@ -31,7 +31,7 @@ const (
 	HookIgnored Code = "hook-ignored"
 	// A slot names a plugin that is missing, turned off or of another kind.
 	BadSlot Code = "bad-slot"
-	// A TypeScript plugin is checked by its manifest, but `openclaw build` cannot link it.
+	// A TypeScript plugin is a channel, a model provider or a store. Only a Go plugin can be one of those.
 	TypeScriptPlugin Code = "typescript-plugin"
 )
 

@@ -1,7 +1,9 @@
 package lock
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -149,8 +151,18 @@ func (d drift) entries(kind string, locked, current map[string]Entry) {
 			d.report(d.first(changes, show), "%s %q differs from %s: %s", kind, now.Name, Name, changes.named(show))
 		case old.Digest != now.Digest || old.Name != now.Name || old.Version != now.Version || old.Module != now.Module:
 			d.report(diag.WholeFile(Name), "the entry for %s %q in %s does not fit the files that it lists", kind, now.Name, Name)
+		case now.runs && old.Registered == nil:
+			d.report(diag.WholeFile(Name), "%s %q is linked, and %s lacks what it imports and registers", kind, now.Name, Name)
+		case now.runs && !sameCapture(old.Registered, now.Registered):
+			d.report(diag.WholeFile(Name), "%s %q does not register what %s records", kind, now.Name, Name)
 		}
 	}
+}
+
+func sameCapture(a, b *Registered) bool {
+	first, _ := json.Marshal(a.Capture) // it is plain data
+	second, _ := json.Marshal(b.Capture)
+	return bytes.Equal(first, second)
 }
 
 // first is the place of the first file that differs and still exists.

@@ -18,8 +18,10 @@ import (
 const (
 	// Name is the lockfile's name in the project's root.
 	Name = "openclaw.lock"
-	// Format is the version of the lockfile that this compiler writes.
-	Format = 1
+	// Format is the newest version of the lockfile. It adds what TypeScript plugins register to plainFormat,
+	// which is still written for a project without any.
+	Format      = 2
+	plainFormat = 1
 
 	maxLockBytes = 128 << 20
 )
@@ -51,10 +53,14 @@ type Entry struct {
 	plan.Part
 	// From is where `openclaw skills add` took a skill from.
 	From *Source `json:"from,omitempty"`
+	// Registered is set for a TypeScript plugin that was linked.
+	Registered *Registered `json:"registered,omitempty"`
 
 	// dir and paths lead to its files on this machine. Only an entry that was just made has them.
 	dir   string
 	paths paths
+	// runs is true for a TypeScript plugin that is linked.
+	runs bool
 }
 
 // Source is where a skill came from. It holds no credential and no path of the builder.
@@ -81,7 +87,7 @@ func (f *File) Encode() []byte {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(f) // it holds only strings and maps of them
+	_ = encoder.Encode(f) // it is plain data
 	return out.Bytes()
 }
 
@@ -126,9 +132,9 @@ func Parse(text string) (*File, *Fault) {
 	}
 	switch format, err := header.Format.Float64(); {
 	case format > Format:
-		cause := fmt.Sprintf("the lockfile has format %s, and this compiler knows only format %d", header.Format, Format)
+		cause := fmt.Sprintf("the lockfile has format %s, and this compiler knows only formats up to %d", header.Format, Format)
 		return nil, &Fault{Pos: diag.WholeFile(Name), Cause: cause, Newer: true}
-	case err != nil || format != Format:
+	case err != nil || format != Format && format != plainFormat:
 		return nil, damaged(text, errors.New("it states no format"))
 	}
 	file, decoder := &File{}, json.NewDecoder(strings.NewReader(text))

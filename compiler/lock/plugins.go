@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,11 +21,8 @@ const (
 // paths maps the name of each file of a part to its path.
 type paths map[string]string
 
-// pluginFiles lists a plugin's manifest and code. Its skills are parts of their own.
+// pluginFiles lists the manifest and code of a plugin that is not TypeScript. Its skills are parts of their own.
 func (p Project) pluginFiles(plugin *plugins.Plugin) paths {
-	if p.Files.IsFile(plugin.Dir) {
-		return paths{path.Base(plugin.Dir): plugin.Dir}
-	}
 	found := paths{manifestName: path.Join(plugin.Dir, manifestName)}
 	_, bundled := source.Within(source.Bundled, plugin.Dir)
 	switch {
@@ -32,8 +30,6 @@ func (p Project) pluginFiles(plugin *plugins.Plugin) paths {
 		found[moduleSumName] = path.Join(plugin.Dir, moduleSumName)
 	case bundled:
 		p.walk(plugin.Dir, "", isShipped, found)
-	case plugin.Language == plugins.TypeScript:
-		p.walk(plugin.Dir, "", isScript, found)
 	case plugin.Language == plugins.Go && p.GoSources == nil:
 		p.walk(plugin.Dir, "", func(name string) bool { return isShipped(name) && path.Ext(name) == ".go" }, found)
 	case plugin.Language == plugins.Go:
@@ -48,10 +44,6 @@ func (p Project) pluginFiles(plugin *plugins.Plugin) paths {
 }
 
 func isShipped(name string) bool { return !strings.HasSuffix(name, "_test.go") }
-
-func isScript(name string) bool {
-	return name == "package.json" || slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, path.Ext(name))
-}
 
 // walk adds the wanted files in and below a folder. It follows no link to a folder.
 func (p Project) walk(top, dir string, wanted func(name string) bool, found paths) {
@@ -89,6 +81,9 @@ func (p Project) runtimeDigest() string {
 	found := paths{}
 	for _, dir := range []string{"runtime", "schema", "plugins/internal"} {
 		p.walk(source.Bundled, dir, isShipped, found)
+	}
+	if !slices.ContainsFunc(p.Plugins.Winners(), func(plugin *plugins.Plugin) bool { return plugin.Language == plugins.TypeScript }) {
+		maps.DeleteFunc(found, func(name, _ string) bool { return strings.HasPrefix(name, "runtime/js/") })
 	}
 	return partOf("", p.read(found)).Digest
 }

@@ -27,6 +27,9 @@ type Project struct {
 	Skills  *skills.Result
 	// GoSources may be nil. The Go files in a plugin's own folder then stand for its code.
 	GoSources GoSources
+	// Bundles has the TypeScript plugins that were bundled for Plan, by id@origin.
+	Bundles map[string]*plan.Bundle
+	Plan    *plan.Plan
 }
 
 // Contents lists what goes into a binary, given the Plan and the files that are embedded with it.
@@ -47,7 +50,7 @@ func (p Project) Contents(complete *plan.Plan, files []plan.File) plan.Contents 
 		contents.Workspaces = append(contents.Workspaces, partOf(agent.ID, agent.Instructions))
 	}
 	for _, plugin := range p.Plugins.Linked {
-		part := pluginPart(plugin, p.read(p.pluginFiles(plugin)))
+		part := p.pluginEntry(plugin, nil, map[string]string{}).Part
 		part.Origin, part.Hosts = string(plugin.Origin), plugin.Manifest.Hosts
 		contents.Plugins = append(contents.Plugins, part)
 	}

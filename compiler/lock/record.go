@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 
+	"github.com/openclaw-go/openclaw/compiler/plugins"
 	"github.com/openclaw-go/openclaw/compiler/skills"
 	"github.com/openclaw-go/openclaw/compiler/source"
 )
@@ -14,15 +15,15 @@ import (
 // every target. From previous, which may be nil, it keeps what files cannot tell.
 func (p Project) Record(version string, previous *File) *File {
 	f := &File{
-		Format: Format, Compiler: Compiler{Version: version, Digest: p.runtimeDigest()},
+		Format: plainFormat, Compiler: Compiler{Version: version, Digest: p.runtimeDigest()},
 		Skills: map[string]Entry{}, Plugins: map[string]Entry{}, Workspaces: map[string]Entry{}, Modules: p.compilerModules(),
 	}
 	var roots []skills.PluginRoot
 	for _, plugin := range p.Plugins.Winners() {
-		names := p.pluginFiles(plugin)
-		files := p.read(names)
-		f.Plugins[p.freePlace(plugin.Dir, f.Plugins)] = Entry{Part: pluginPart(plugin, files), dir: plugin.Dir, paths: names}
-		addPluginModules(files, f.Modules)
+		entry := p.pluginEntry(plugin, previous, f.Modules)
+		if f.Plugins[p.freePlace(plugin.Dir, f.Plugins)] = entry; entry.Registered != nil {
+			f.Format = Format
+		}
 		for _, dir := range plugin.SkillDirs() {
 			roots = append(roots, skills.PluginRoot{Plugin: plugin.ID, Dir: dir})
 		}
@@ -32,6 +33,17 @@ func (p Project) Record(version string, previous *File) *File {
 		f.Workspaces[agent.ID] = Entry{Folder: p.placeOf(agent.Dir), Part: partOf(agent.ID, agent.Instructions), dir: agent.Dir}
 	}
 	return f
+}
+
+// pluginEntry also adds the Go modules that the plugin requires.
+func (p Project) pluginEntry(plugin *plugins.Plugin, previous *File, modules map[string]string) Entry {
+	if plugin.Language == plugins.TypeScript {
+		return p.scriptEntry(plugin, previous.plugin(p.placeOf(plugin.Dir), plugin.ID))
+	}
+	names := p.pluginFiles(plugin)
+	files := p.read(names)
+	addPluginModules(files, modules)
+	return Entry{Part: pluginPart(plugin, files), dir: plugin.Dir, paths: names}
 }
 
 // recordSkills also tells the build the execute bits of previous, which a Windows drive does not keep.

@@ -83,7 +83,7 @@ func (r *Result) checkPermissions(p *Plugin) {
 		}
 	}
 	if len(withheld) > 0 && p.Origin != Bundled && p.entry.Get("hooks", "allowConversationAccess") == nil {
-		r.diags.Warnf(diag.HookIgnored, p.Pos("hooks"), "the plugin %q may not see conversations, so its hook %s will not run", p.ID, strings.Join(withheld, " and ")).
+		r.diags.Warnf(diag.HookIgnored, p.site("hook", withheld[0], "hooks"), "the plugin %q may not see conversations, so its hook %s will not run", p.ID, strings.Join(withheld, " and ")).
 			WithPath(key+".allowConversationAccess").WithHelp("set %s.allowConversationAccess to true, or to false if that is meant", key)
 	}
 	for _, field := range p.entry.Get("hooks", "timeouts").Members() {
@@ -102,11 +102,14 @@ func (r *Result) checkInternalHooks() {
 		if name, ok := p.internalHook(); ok {
 			known = append(known, name)
 		}
+		if p.hook != nil && p.hook.name != p.hook.key {
+			known = append(known, p.hook.name)
+		}
 	}
 	for _, field := range r.root.Get("hooks", "internal", "entries").Members() {
 		if key := internalHooks + field.Key; !slices.Contains(known, field.Key) && !field.Value.Get("enabled").IsFalse() {
 			r.diags.Warnf(diag.Unsupported, field.Pos, "%s has no effect: a built gateway has no internal hook of that name", key).
-				WithPath(key).WithHelp("there are %s; write any other as a plugin", strings.Join(known, ", ")).Suggest(field.Key, known)
+				WithPath(key).WithHelp("there are %s; put any other in hooks/, with a HOOK.md", strings.Join(known, ", ")).Suggest(field.Key, known)
 		}
 	}
 }
@@ -161,6 +164,7 @@ func (r *Result) Prune(final *tree.Node) {
 	edit.Keep(final.Get("mcp", "servers"), func(name string, server *tree.Node) bool {
 		return enabled(name, server) && anyLinked(func(p *Plugin) bool { return p.ID == plan.MCPPlugin })
 	})
+	final.Get("hooks", "internal").Delete("load")
 	edit.Keep(final.Get("hooks", "internal", "entries"), func(name string, _ *tree.Node) bool {
 		return anyLinked(func(p *Plugin) bool { own, _ := p.internalHook(); return own == name })
 	})

@@ -18,12 +18,15 @@ type claim struct {
 	key    string
 	plugin *Plugin
 	pos    diag.Pos
+	// replaces marks a command that may stand in for a built-in one.
+	replaces bool
 }
 
 func (p *Plugin) claims() []claim {
 	var claims []claim
 	add := func(kind, name, key string, i int, list ...string) {
-		claims = append(claims, claim{kind: kind, name: name, key: kind + " " + key, plugin: p, pos: p.Pos(append(list, strconv.Itoa(i))...)})
+		pos := p.site(siteKind(kind), name, append(list, strconv.Itoa(i))...)
+		claims = append(claims, claim{kind: kind, name: name, key: kind + " " + key, plugin: p, pos: pos})
 	}
 	c := p.Manifest.Contract
 	for i, name := range c.Contracts.Tools {
@@ -53,7 +56,24 @@ func (p *Plugin) claims() []claim {
 	for i, id := range c.Providers {
 		add("provider", id, strings.ToLower(id), i, "providers")
 	}
+	if p.Capture != nil {
+		for i, name := range p.Capture.Replaces {
+			add("command", name, strings.ToLower(name), i)
+			claims[len(claims)-1].replaces = true
+		}
+	}
 	return claims
+}
+
+// siteKind is a claim's kind in the words of [plan.Capture].
+func siteKind(kind string) string {
+	switch kind {
+	case "RPC method":
+		return "method"
+	case "CLI command":
+		return "cli"
+	}
+	return kind
 }
 
 func (r *Result) checkConflicts(config *schema.Config) {
@@ -65,7 +85,7 @@ func (r *Result) checkConflicts(config *schema.Config) {
 		for _, c := range p.claims() {
 			first, clash := taken[c.key]
 			switch {
-			case ownedByCore(c):
+			case ownedByCore(c) && !c.replaces:
 				r.diags.Errorf(diag.PluginConflict, c.pos, "the plugin %q registers the %s %q, which the gateway itself owns", p.ID, c.kind, c.name).
 					WithHelp("give it another name")
 			case clash && first.plugin == p:

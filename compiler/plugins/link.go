@@ -14,7 +14,8 @@ import (
 
 // Link decides which plugins the gateway holds, and checks them against the
 // config and each other. config is the tree as it stands, with every agent resolved.
-func (r *Result) Link(config *schema.Config, tests *require.Tests) {
+// captured tells what a TypeScript plugin registers, or returns nil.
+func (r *Result) Link(config *schema.Config, tests *require.Tests, captured func(*Plugin) *plan.Capture) {
 	r.checkMentions()
 	r.checkSlots()
 	r.demandChannels()
@@ -29,7 +30,9 @@ func (r *Result) Link(config *schema.Config, tests *require.Tests) {
 	}
 	r.linkRequired()
 	r.linkMCP()
+	r.linkHooks()
 	r.order()
+	r.checkScripts(captured)
 	for _, p := range r.Linked {
 		r.checkConfig(p)
 		r.checkPermissions(p)
@@ -177,7 +180,7 @@ func (r *Result) Planned() ([]plan.Plugin, []plan.Code) {
 	return planned, code
 }
 
-// Code says where its Go source is.
+// Code says where its source is.
 func (p *Plugin) Code() plan.Code {
 	code := plan.Code{ID: p.ID, Module: p.Module, Manifest: p.ManifestFile, Kind: p.Manifest.Kind, Tags: p.Manifest.Go.Tags}
 	if inside, ok := source.Within(source.Bundled, p.Dir); ok {

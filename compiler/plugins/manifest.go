@@ -40,7 +40,7 @@ func (s scanner) readPackage(p *Plugin, present bool) *tree.Node {
 	if name := pkg.Get("name").Str(); name != "" {
 		p.otherNames = append(p.otherNames, name, path.Base(name))
 	}
-	p.Listing = listingOf(pkg.Get("openclaw"))
+	p.pkg, p.Listing = pkg, listingOf(pkg.Get("openclaw"))
 	return pkg
 }
 
@@ -66,7 +66,9 @@ func listingOf(metadata *tree.Node) Listing {
 func (s scanner) readManifest(p *Plugin) {
 	name := path.Join(p.Dir, manifestName)
 	p.ManifestFile = s.files.Display(name)
-	p.takeManifest(readJSON(s.files, name, &p.faults))
+	manifest := readJSON(s.files, name, &p.faults)
+	s.takeHookDirs(p, manifest)
+	p.takeManifest(manifest)
 }
 
 func (s scanner) lacksManifest(p *Plugin) {
@@ -94,6 +96,9 @@ func (p *Plugin) takeManifest(node *tree.Node) {
 		return
 	}
 	p.ID, p.node = p.Manifest.ID, node
+	if p.Language == TypeScript {
+		p.Manifest.Version = cmp.Or(p.Manifest.Version, p.pkg.Get("version").Str())
+	}
 	p.checkID()
 	p.checkPromises()
 	p.checkHooks()

@@ -95,6 +95,8 @@ type Plugin struct {
 	Verdict require.Verdict
 	// Needs are its deferred tests, as indexes into the Plan's.
 	Needs []int
+	// Capture is what a TypeScript plugin registers, if that is known. The manifest's contract then lists the same.
+	Capture *plan.Capture
 
 	// node is the manifest with its positions. It is nil when there is none to read.
 	node *tree.Node
@@ -112,6 +114,28 @@ type Plugin struct {
 	yields bool
 	// reported is true once an error has said that it is off.
 	reported bool
+	// speaks is true when a model in use needs it.
+	speaks bool
+
+	scriptSource
+}
+
+// scriptSource is what is known of a TypeScript plugin's files.
+type scriptSource struct {
+	// pkg is its package.json, or nil.
+	pkg *tree.Node
+	// single is true for a plugin that is one file.
+	single bool
+	// topScripts are the scripts at the top of its folder, and namedFile the one that a load path names.
+	topScripts []string
+	namedFile  string
+	entries    []string
+	hook       *hook
+	// hookDirs are its folders of HOOK.md hooks.
+	hookDirs []string
+	// sites are those of its capture, as diagnostics name them.
+	sites map[string]diag.Pos
+	own   *ownFiles
 }
 
 // Name is id@origin.
@@ -160,7 +184,10 @@ func (p *Plugin) Tools() []plan.Tool {
 
 // Undeclared reports whether it may register tools that its manifest does not list.
 func (p *Plugin) Undeclared() bool {
-	return p.Language == TypeScript && len(p.Manifest.Contracts.Tools) == 0
+	if p.Capture != nil {
+		return p.Capture.Dynamic
+	}
+	return p.Language == TypeScript && p.hook == nil && len(p.Manifest.Contracts.Tools) == 0
 }
 
 // HasManifest reports whether its manifest could be read.

@@ -37,12 +37,15 @@ type Result struct {
 	// holders has the plugin that each slot names, by the slot's key.
 	holders map[string]*Plugin
 	diags   *diag.List
+
+	workspaces []string
+	facts      require.Facts
 }
 
 // Discover finds the plugins and decides which are turned off. The rest are
 // [Unused] until [Result.Link] has seen what the config needs.
 func Discover(in Input, diags *diag.List) *Result {
-	r := &Result{files: in.Files, root: in.Tree, holders: map[string]*Plugin{}, diags: diags}
+	r := &Result{files: in.Files, root: in.Tree, holders: map[string]*Plugin{}, diags: diags, workspaces: in.Workspaces, facts: in.Facts}
 	r.mentions = r.listMentions(readSettings(in.Files, diags))
 	r.scan(in.Workspaces)
 	r.pickWinners()
@@ -126,6 +129,7 @@ func (r *Result) NeedForModel(p *Plugin, why diag.Reason) bool {
 		p.State, p.yields = Unused, false
 	}
 	p.need(why)
+	p.speaks = true
 	p.reported = p.State != Unused // by the caller
 	return !p.reported
 }

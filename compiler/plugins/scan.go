@@ -89,7 +89,10 @@ func (s scanner) loadPath(item *tree.Node, key string) {
 		s.diags.Errorf(diag.Unreadable, item.Pos, "%s: cannot read %s: %s", key, item.Text, source.Cause(err)).WithPath(key).
 			WithHelp("a relative path starts at the config's folder")
 	case !info.IsDir() && s.files.IsFile(path.Join(path.Dir(name), manifestName)):
-		s.folder(path.Dir(name), Config)
+		before := len(s.All)
+		if s.folder(path.Dir(name), Config); len(s.All) > before {
+			s.All[before].namedFile = path.Base(name)
+		}
 	case !info.IsDir() && isScript(name):
 		s.script(name, Config)
 	case !info.IsDir():
@@ -140,7 +143,7 @@ func setAside(name string) bool {
 
 func isScript(name string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return slices.Contains([]string{".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"}, path.Ext(name)) &&
+	return slices.Contains(scriptEndings(), path.Ext(name)) &&
 		!slices.Contains([]string{".d", ".test", ".spec"}, path.Ext(stem))
 }
 
@@ -172,6 +175,8 @@ func (s scanner) script(name string, origin Origin) {
 		id := strings.TrimSuffix(path.Base(name), path.Ext(name))
 		p := &Plugin{ID: id, Origin: origin, Dir: name, Language: TypeScript, ManifestFile: s.files.Display(name)}
 		p.Manifest.ID, p.node = id, tree.NewObject(diag.WholeFile(p.ManifestFile))
+		real, _ := s.files.Real(name) // it is known to be a file
+		p.single, p.entries = true, []string{path.Base(real)}
 		p.checkID()
 		s.All = append(s.All, p)
 	}
@@ -194,6 +199,11 @@ func (s scanner) folder(dir string, origin Origin) bool {
 		p.Language = TypeScript
 	case hasManifest && (pkg.Get("main") != nil || slices.ContainsFunc(names, isScript)):
 		p.Language = TypeScript
+	case hasManifest && slices.Contains(names, "src") && s.firstEntry(p, "src") != "":
+		p.Language = TypeScript
+	}
+	if p.Language == TypeScript {
+		p.topScripts = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isScript(name) })
 	}
 	inPackage := pkg.Get("openclaw", "id") != nil
 	if !hasManifest && (origin == Bundled || !inPackage && p.Language == NoCode) {
@@ -207,6 +217,7 @@ func (s scanner) folder(dir string, origin Origin) bool {
 		s.readManifest(p)
 	case inPackage:
 		p.ManifestFile = pkg.Pos.File
+		s.takeHookDirs(p, pkg.Get("openclaw"))
 		p.takeManifest(pkg.Get("openclaw"))
 	default:
 		s.lacksManifest(p)

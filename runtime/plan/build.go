@@ -35,7 +35,7 @@ func InstructionFile(agentID, name string) string {
 	return WorkspacesFolder + "/" + agentID + "/" + name
 }
 
-// Code says where a plugin's Go source is. Exactly one of Bundled, Dir and Module is set.
+// Code says where a plugin's source is. Exactly one of Bundled, Dir and Module is set.
 type Code struct {
 	ID string
 	// Bundled is the package's folder in the compiler's own module, such as "plugins/sqlite".
@@ -48,4 +48,6 @@ type Code struct {
 	Manifest string
 	// Kind is the manifest's list of slots, and Tags its build tags.
 	Kind, Tags []string
+	// Script is set for a TypeScript plugin.
+	Script *Script
 }
