@@ -51,12 +51,12 @@ func (b *Builder) Build(ctx context.Context, build plan.Build, output Output) er
 	linked := filepath.Join(w.dir, "gateway")
 	err = w.link(ctx, build, linked)
 	if output.Keep != "" {
-		err = errors.Join(err, w.module.Keep(output.Keep))
+		err = errors.Join(err, w.module.Keep(output.Keep, generate.ScriptsFolder))
 	}
 	if err != nil {
 		return err
 	}
-	documents, err := w.documents(ctx, linked, output)
+	documents, err := w.documents(ctx, linked, build.Code, output)
 	if err == nil {
 		err = output.install(linked, build.Secrets)
 	}
@@ -86,7 +86,7 @@ func (b *Builder) findGo(ctx context.Context) (*toolchain.Go, error) {
 }
 
 func (b *Builder) generate(build plan.Build, input gomodule.Input) (*workspace, error) {
-	module, err := b.assemble(input)
+	module, err := b.assemble(withoutScripts(input))
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +94,11 @@ func (b *Builder) generate(build plan.Build, input gomodule.Input) (*workspace, 
 	for _, plugin := range module.Plugins {
 		gateway.Plugins = append(gateway.Plugins, generate.Plugin{ID: plugin.ID, Import: plugin.Import, Package: plugin.Package})
 	}
+	scripts, err := scriptPlugins(input.Code)
+	if err != nil {
+		return nil, err
+	}
+	gateway.Plugins = append(gateway.Plugins, scripts...)
 	files, err := generate.Package(gateway)
 	if err != nil {
 		return nil, err
@@ -116,7 +121,7 @@ func commandLine(target plan.Target, tags []string) string {
 }
 
 func (w *workspace) link(ctx context.Context, build plan.Build, binary string) error {
-	if slices.ContainsFunc(build.Code, isThirdParty) {
+	if slices.ContainsFunc(build.Code, isForeignGo) {
 		if err := w.step("Checking plugins against their manifests", func() error { return w.verify(ctx, build.Plan) }); err != nil {
 			return err
 		}

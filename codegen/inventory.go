@@ -17,6 +17,7 @@ import (
 	"github.com/openclaw-go/openclaw/codegen/gomodule"
 	"github.com/openclaw-go/openclaw/codegen/sbom"
 	"github.com/openclaw-go/openclaw/codegen/toolchain"
+	"github.com/openclaw-go/openclaw/runtime/plan"
 )
 
 // SBOMFile returns the name of a binary's CycloneDX file.
@@ -29,16 +30,18 @@ func NoticesFile(binary string) string { return binary + ".notices.txt" }
 type Inventory struct {
 	// Folders has the folder on this machine of each third-party plugin, and Notices each manifest's licenseNotice, by id.
 	Folders, Notices map[string]string
+	// Declared has the licence that a plugin's package.json names, by id.
+	Declared map[string]string
 }
 
 // documents returns the files that go beside the output, by path.
-func (w *workspace) documents(ctx context.Context, linked string, output Output) (map[string][]byte, error) {
+func (w *workspace) documents(ctx context.Context, linked string, code []plan.Code, output Output) (map[string][]byte, error) {
 	if output.SBOM == nil {
 		return nil, nil
 	}
 	var documents sbom.Documents
 	err := w.step("Listing parts and licences", func() (err error) {
-		documents, err = w.inventory(ctx, linked, *output.SBOM)
+		documents, err = w.inventory(ctx, linked, code, *output.SBOM)
 		return err
 	})
 	if len(documents.Unknown) > 0 {
@@ -48,13 +51,16 @@ func (w *workspace) documents(ctx context.Context, linked string, output Output)
 	return map[string][]byte{SBOMFile(output.Binary): documents.CycloneDX, NoticesFile(output.Binary): documents.Notices}, err
 }
 
-func (w *workspace) inventory(ctx context.Context, linked string, known Inventory) (sbom.Documents, error) {
+func (w *workspace) inventory(ctx context.Context, linked string, code []plan.Code, known Inventory) (sbom.Documents, error) {
 	binary, err := describe.Read(linked)
 	if err != nil {
 		return sbom.Documents{}, err
 	}
-	sources := sbom.Sources{Plugins: map[string][]sbom.Text{}, Notices: known.Notices}
+	sources := sbom.Sources{Plugins: map[string][]sbom.Text{}, Notices: known.Notices, Declared: known.Declared}
 	if sources.Modules, err = w.moduleTexts(ctx); err != nil {
+		return sbom.Documents{}, err
+	}
+	if sources.Packages, err = npmPackages(code); err != nil {
 		return sbom.Documents{}, err
 	}
 	for id, folder := range known.Folders {

@@ -74,6 +74,9 @@ func selections(linked, spare []plan.Code) [][]plan.Code {
 	add(func(plan.Code) bool { return false })
 	add(isThirdParty)
 	for _, one := range linked {
+		if isScript(one) {
+			continue // it changes no version
+		}
 		add(func(code plan.Code) bool { return isThirdParty(code) && sameID(code, one) })
 		add(func(code plan.Code) bool { return isThirdParty(code) && !sameID(code, one) })
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/openclaw-go/openclaw/codegen/analysis"
 	"github.com/openclaw-go/openclaw/codegen/gomodule"
@@ -23,8 +24,9 @@ func (w *workspace) verify(ctx context.Context, resolved *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	for i, plugin := range w.module.Plugins {
+	for _, plugin := range w.module.Plugins {
 		if result, ok := results[plugin.Import]; ok {
+			i := slices.IndexFunc(resolved.Plugins, func(p plan.Plugin) bool { return p.ID == plugin.ID })
 			w.reportDifferences(result, analysis.List(resolved.Plugins[i].Contract, plugin.Kind), plugin.Manifest, &diags)
 		}
 	}

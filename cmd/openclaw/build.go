@@ -105,12 +105,13 @@ func binaryName(target plan.Target) string {
 }
 
 func inventoryOf(list []*plugins.Plugin) *codegen.Inventory {
-	inventory := &codegen.Inventory{Folders: map[string]string{}, Notices: map[string]string{}}
+	inventory := &codegen.Inventory{Folders: map[string]string{}, Notices: map[string]string{}, Declared: map[string]string{}}
 	for _, plugin := range list {
 		if notice := plugin.Manifest.LicenseNotice; notice != "" {
 			inventory.Notices[plugin.ID] = notice
 		}
-		if plugin.Code().Dir != "" {
+		inventory.Declared[plugin.ID] = plugin.DeclaredLicence()
+		if plugin.Code().Dir != "" && !plugin.IsFile() {
 			inventory.Folders[plugin.ID] = source.ToOS(plugin.Dir)
 		}
 	}

@@ -23,7 +23,7 @@ type importRule struct {
 // heavy are the compiler's libraries, which must stay out of a gateway.
 var heavy = []string{
 	"cuelang.org", "github.com/hashicorp", "github.com/zclconf", "github.com/goccy/go-yaml", "go.yaml.in", "gopkg.in/yaml",
-	"github.com/dave/jennifer", "golang.org/x/tools", "github.com/santhosh-tekuri",
+	"github.com/dave/jennifer", "golang.org/x/tools", "github.com/santhosh-tekuri", "github.com/evanw/esbuild",
 }
 
 // importRules is the table of docs/architecture.md. The first rule that fits a package applies.
@@ -32,10 +32,15 @@ var importRules = []importRule{
 	{under: "schema", standardOnly: true},
 	{under: "runtime/plugin", standardOnly: true},
 	{under: "runtime/plan", own: []string{"schema"}, standardOnly: true},
-	{under: "runtime", own: []string{"schema"}, never: append([]string{ownModule + "/schema/keys"}, heavy...)},
+	{under: "runtime/js/thirdparty/generate", own: []string{"runtime/js/thirdparty"}},
+	{under: "runtime/js", own: []string{"schema", "runtime/plan", "runtime/plugin"}, never: append([]string{ownModule + "/schema/keys"}, heavy...)},
+	// Only generated code imports the engine, so a gateway with no TypeScript plugin is without it.
+	{under: "runtime", own: []string{"schema"}, never: append([]string{ownModule + "/schema/keys", ownModule + "/runtime/js", "modernc.org/quickjs"}, heavy...)},
 	{under: "plugins/*", own: []string{"runtime/plugin", "plugins/internal"}, never: heavy},
 	{under: "compiler", own: []string{"schema", "runtime/plan", "runtime/plugin"}},
-	{under: "codegen", own: []string{"schema", "runtime/plan", "compiler/diag"}},
+	// The bridge, with which the build runs a plugin's register, is written against the plugin API.
+	{under: "codegen/typescript", own: []string{"schema", "runtime/plan", "compiler/diag", "runtime/js", "runtime/plugin"}},
+	{under: "codegen", own: []string{"schema", "runtime/plan", "compiler/diag", "runtime/js/thirdparty"}},
 	{under: "examples", own: []string{"runtime/plugin"}},
 	{under: "cmd/openclaw", own: []string{""}},
 }
@@ -101,6 +106,7 @@ func TestImportRulesCatchABreach(t *testing.T) {
 	for name, dependency := range map[string]string{
 		"runtime/turns": ownModule + "/plugins/sqlite", "runtime/agent": "cuelang.org/go/cue", "runtime/plugin": "github.com/spf13/cobra",
 		"plugins/files": ownModule + "/plugins/exec", "plugins/exec": ownModule + "/runtime/plan", "codegen": ownModule + "/compiler", "tools": "fmt",
+		"runtime/cli": ownModule + "/runtime/js/bridge", "runtime/js/bridge": "github.com/evanw/esbuild/pkg/api", "compiler/plugins": ownModule + "/runtime/js/engine",
 	} {
 		if len(forbiddenImports(name, []string{dependency})) == 0 {
 			t.Errorf("%s was allowed to depend on %s", name, dependency)

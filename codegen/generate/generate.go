@@ -41,16 +41,18 @@ type Gateway struct {
 	Command string
 }
 
-// Plugin is a package with a Register function.
+// Plugin is a package with a Register function, or a bundled script.
 type Plugin struct {
 	ID string
 	// Import is the package's path, and Package its name.
 	Import, Package string
+	Script          *plan.Script
 }
 
 // Package returns the files of the main package, by name.
 func Package(gateway Gateway) (map[string][]byte, error) {
-	mainText, err := render(mainFile(gateway))
+	files := map[string][]byte{}
+	mainText, err := render(mainFile(gateway, files))
 	if err != nil {
 		return nil, err
 	}
@@ -66,18 +68,24 @@ func Package(gateway Gateway) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string][]byte{"main.go": mainText, "plan.go": planText, archiveFile: zipped}, nil
+	files["main.go"], files["plan.go"], files[archiveFile] = mainText, planText, zipped
+	return files, nil
 }
 
-func mainFile(gateway Gateway) *jen.File {
+// mainFile adds to files those that it embeds for TypeScript plugins.
+func mainFile(gateway Gateway, files map[string][]byte) *jen.File {
 	file := jen.NewFile("main")
 	file.HeaderComment(header)
 	file.PackageComment("// Command gateway is an OpenClaw project, compiled. It is built with\n//\n//\t" + gateway.Command)
 	file.Anon("embed")
 	file.ImportName(CLIPackage, "cli")
-	taken := map[string]bool{"cli": true, "main": true, "init": true, planName: true, archiveName: true}
+	taken := map[string]bool{"cli": true, "bridge": true, "main": true, "init": true, planName: true, archiveName: true}
 	var registers []jen.Code
 	for _, plugin := range gateway.Plugins {
+		if plugin.Script != nil {
+			registers = append(registers, keyed(text(plugin.ID), linkScript(file, scriptName(plugin.ID, taken), plugin.Script, files)))
+			continue
+		}
 		if name := importName(plugin.ID, taken); name == plugin.Package && name == path.Base(plugin.Import) {
 			file.ImportName(plugin.Import, name)
 		} else {

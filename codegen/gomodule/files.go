@@ -81,8 +81,10 @@ func (f Files) Replace(dir string, folders ...string) error {
 	return f.Write(dir)
 }
 
-// Keep writes the module into dir, in place of an earlier one.
-func (m *Module) Keep(dir string) error { return m.Files.Replace(dir, runtimeFolder, modulesFolder) }
+// Keep writes the module into dir, in place of an earlier one. folders are those that its main package may have.
+func (m *Module) Keep(dir string, folders ...string) error {
+	return m.Files.Replace(dir, append(folders, runtimeFolder, modulesFolder)...)
+}
 
 // SDK returns a small module that stands for the compiler's own while a plugin is edited and tested:
 // the plugin API and its test packages, which need only the standard library.

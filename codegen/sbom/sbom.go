@@ -29,6 +29,9 @@ type Sources struct {
 	// Plugins has those of each third-party plugin, and Notices the manifests' licenseNotice, by id.
 	Plugins map[string][]Text
 	Notices map[string]string
+	// Declared has the licence that a plugin names, by id. It counts when none of its texts is recognised.
+	Declared map[string]string
+	Packages []Package
 }
 
 // Documents are the two forms of the list.
@@ -49,14 +52,14 @@ type part struct {
 	notice       string
 }
 
-// Describe lists the modules, plugins and skills of a gateway.
+// Describe lists the modules, plugins, npm packages and skills of a gateway.
 func Describe(binary *describe.Binary, sources Sources) (Documents, error) {
 	runtime := modulePart(gomodule.RuntimePath, binary.Compiler, sources.Modules[gomodule.RuntimePath])
 	skills, err := skillParts(binary, runtime)
 	if err != nil {
 		return Documents{}, err
 	}
-	parts := slices.Concat([]part{runtime}, moduleParts(binary, sources), pluginParts(binary, sources, runtime), skills)
+	parts := slices.Concat([]part{runtime}, moduleParts(binary, sources), pluginParts(binary, sources, runtime), packageParts(sources.Packages), skills)
 	documents := Documents{Notices: notices(binary, parts)}
 	for _, p := range parts {
 		if len(p.licences) == 0 {
@@ -112,6 +115,9 @@ func pluginParts(binary *describe.Binary, sources Sources, runtime part) []part 
 		p := contentPart("plugin", plugin, sources.Plugins[plugin.Name])
 		if p.notice = sources.Notices[plugin.Name]; plugin.Origin == "bundled" {
 			p.licences = runtime.licences
+		}
+		if declared := sources.Declared[plugin.Name]; declared != "" && len(p.licences) == 0 {
+			p.licences = []string{declared}
 		}
 		if plugin.Module != "" {
 			p.properties = append(p.properties, cdx.Property{Name: "openclaw:module", Value: plugin.Module})
