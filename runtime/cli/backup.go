@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,6 +15,8 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/backup"
 	"github.com/openclaw-go/openclaw/runtime/gateway"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/plugin/storefile"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/settings"
 )
@@ -23,6 +27,12 @@ func (a *app) backupCommand() *cobra.Command {
 		g, err := a.load(command.Context(), loading{logLevel: slog.LevelError})
 		if err != nil {
 			return err
+		}
+		if !storeIsInStateFolder(g) {
+			// The state is in the database, also for a machine on which no gateway has run.
+			if err := os.MkdirAll(g.Settings.Own(), 0o700); err != nil {
+				return err
+			}
 		}
 		heading := backup.Heading{Created: time.Now().UTC(), Version: a.built.Version}
 		if err := backup.Write(command.Context(), args[0], heading, placesOf(g), g.Registry.Snapshots); err != nil {
@@ -38,14 +48,17 @@ func placesOf(g *gateway.Gateway) backup.Places {
 }
 
 func (a *app) restoreCommand() *cobra.Command {
-	var force bool
+	var force, filesOnly bool
 	command := &cobra.Command{Use: "restore FILE", Short: "Put a backup back, while the gateway is stopped", Args: cobra.ExactArgs(1)}
 	command.Flags().BoolVar(&force, "force", false, "set the present state aside")
-	command.RunE = func(command *cobra.Command, args []string) error { return a.restore(command.Context(), args[0], force) }
+	command.Flags().BoolVar(&filesOnly, "files-only", false, "leave a store on a database server as it is")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		return a.restore(command.Context(), args[0], force, filesOnly)
+	}
 	return command
 }
 
-func (a *app) restore(ctx context.Context, name string, force bool) error {
+func (a *app) restore(ctx context.Context, name string, force, filesOnly bool) error {
 	if a.isRunning(ctx) {
 		return errors.New("the gateway is running: stop it first")
 	}
@@ -53,12 +66,25 @@ func (a *app) restore(ctx context.Context, name string, force bool) error {
 	if err != nil {
 		return err
 	}
+	if filesOnly && storeIsInStateFolder(g) {
+		return errors.New("--files-only is for a store on a database server, and this gateway's store is one of the files")
+	}
 	places := placesOf(g)
 	if _, err := os.Stat(places.Own); err == nil && !force {
 		return fmt.Errorf("%s holds state already; --force sets it aside", places.Own)
 	}
-	restored, err := backup.Restore(name, places, func(stateDir string) error { return tryStore(ctx, g, stateDir) })
 	var lines []string
+	restored, err := backup.Restore(name, places, func(stateDir string) error {
+		if err := checkSameStore(g, stateDir); err != nil && !filesOnly {
+			return err
+		}
+		if err := tryStore(ctx, g, stateDir); err != nil {
+			return err
+		}
+		note, err := restoreContents(ctx, g, stateDir, filesOnly)
+		lines = append(lines, note...)
+		return err
+	})
 	for _, path := range restored.SetAside {
 		lines = append(lines, "Set aside: "+path)
 	}
@@ -69,6 +95,47 @@ func (a *app) restore(ctx context.Context, name string, force bool) error {
 		lines = append(lines, "Restored the backup of "+clock(restored.Created.UnixMilli())+".")
 	}
 	return errors.Join(err, a.println(strings.Join(lines, "\n")))
+}
+
+// checkSameStore refuses unpacked state that was made with another store, of which only the files would come back.
+func checkSameStore(g *gateway.Gateway, stateDir string) error {
+	maker := ""
+	folders, _ := os.ReadDir(settings.OwnPath(stateDir, "plugins"))
+	for _, folder := range folders {
+		// Exported contents count for more than a SQLite file, which may be left from before a move.
+		_, err := os.Stat(settings.OwnPath(stateDir, "plugins", folder.Name(), storefile.BackupName))
+		if err == nil || maker == "" && folder.Name() == defaultStore {
+			maker = folder.Name()
+		}
+	}
+	own, _ := os.ReadDir(storeFolder(g, stateDir))
+	if maker == "" || maker == g.Settings.Config.Plugins.Slots.Store || maker == defaultStore && len(own) > 0 {
+		return nil
+	}
+	return fmt.Errorf("it was made with the store %s: restore it with such a gateway, and then use `store copy`", maker)
+}
+
+// restoreContents imports what a store that lives elsewhere has put into the backup, and takes it out of the unpacked state.
+func restoreContents(ctx context.Context, g *gateway.Gateway, stateDir string, skip bool) (notes []string, err error) {
+	name := filepath.Join(storeFolder(g, stateDir), storefile.BackupName)
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if !skip {
+		err = withStore(ctx, g, "import", func(into plugin.StoreImporter) error {
+			summary, err := storefile.Import(ctx, file, into)
+			if errors.Is(err, plugin.ErrNotEmpty) {
+				return fmt.Errorf("%w: use an empty database, or --files-only to keep this one", err)
+			} else if err == nil {
+				notes = []string{fmt.Sprintf("Put %s into the store.", summary)}
+			}
+			return err
+		})
+	}
+	return notes, errors.Join(err, file.Close(), os.Remove(name))
 }
 
 func (a *app) isRunning(ctx context.Context) bool {

@@ -104,7 +104,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.workspaceRoot, "workspace-root", "", "keep each agent's workspace in `folder`/<agent>")
 	root.AddCommand(
 		a.gatewayCommand(), a.agentCommand(), a.statusCommand(), a.sessionsCommand(), a.cronCommand(), a.approvalsCommand(),
-		a.pairingCommand(), a.devicesCommand(), a.queueCommand(), a.callCommand(), a.versionCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand(),
+		a.pairingCommand(), a.devicesCommand(), a.queueCommand(), a.callCommand(), a.versionCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand(), a.storeCommand(),
 	)
 	root.AddCommand(a.pluginCommands()...)
 	return root

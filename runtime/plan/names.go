@@ -11,7 +11,7 @@ func CoreCommands() []string {
 func CoreCLICommands() []string {
 	return []string{
 		"agent", "approvals", "backup", "call", "completion", "cron", "devices", "doctor", "gateway", "help",
-		"pairing", "queue", "restore", "sessions", "status", "version",
+		"pairing", "queue", "restore", "sessions", "status", "store", "version",
 	}
 }
 

@@ -162,13 +162,7 @@ func expectedClaim(pending []plugin.Event, held map[string]plugin.Lease, now tim
 }
 
 func namedLeases(s *subject) {
-	acquire := func(name string, want bool) plugin.Lease {
-		s.t.Helper()
-		lease, ok, err := s.Acquire(s.ctx, name, ttl)
-		s.check(err)
-		s.equal("acquiring "+name, ok, want)
-		return lease
-	}
+	acquire := func(name string, want bool) plugin.Lease { return s.acquire(name, ttl, want) }
 	old := acquire("cron", true)
 	acquire("cron", false)
 	acquire("telegram", true)

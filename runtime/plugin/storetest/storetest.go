@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"testing"
 	"time"
 
@@ -18,6 +19,8 @@ const ttl = time.Hour
 
 // Run tests a store. For a new dir, open must return an empty store; for the
 // same dir again, after Close, the same data. Run closes what it opens.
+// A [plugin.SharedStore] is also opened several times at once for one dir, and
+// the other optional interfaces are tested where a store has them.
 func Run(t *testing.T, open func(t *testing.T, dir string) plugin.Store) {
 	for _, test := range []struct {
 		name string
@@ -39,10 +42,20 @@ func Run(t *testing.T, open func(t *testing.T, dir string) plugin.Store) {
 		{"concurrent workers", concurrentWorkers},
 		{"concurrent conflicts", concurrentConflicts},
 		{"cancellation", cancellation},
+		{"any bytes", anyBytes},
+		{"session counts", sessionCounts},
+		{"copy", copyContents},
+		{"shared leases", sharedLeases},
+		{"lapsed leases", lapsedLeases},
+		{"order across replicas", orderAcrossReplicas},
+		{"crossed commits", crossedCommits},
+		{"signals", signals},
+		{"wake-ups", wakeUps},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			dir := t.TempDir()
 			s := &subject{t: t, ctx: t.Context(), open: func() plugin.Store { return open(t, dir) }}
+			s.openEmpty = func() plugin.Store { return open(t, t.TempDir()) }
 			s.Store = s.open()
 			defer func() { s.check(s.Close()) }()
 			test.run(s)
@@ -56,6 +69,26 @@ type subject struct {
 	t    *testing.T
 	ctx  context.Context
 	open func() plugin.Store
+	// openEmpty opens a store that has nothing in common with this one.
+	openEmpty func() plugin.Store
+}
+
+// ability returns the store as an optional interface, or skips the test.
+func ability[T any](s *subject) T {
+	s.t.Helper()
+	able, ok := s.Store.(T)
+	if !ok {
+		s.t.Skipf("the store is no %s", reflect.TypeFor[T]())
+	}
+	return able
+}
+
+// beside returns a subject for one more open store, which is closed when the test ends.
+func (s *subject) beside(store plugin.Store) *subject {
+	other := *s
+	other.Store = store
+	s.t.Cleanup(func() { other.check(other.Close()) })
+	return &other
 }
 
 // at returns a fixed time plus some seconds.
