@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,25 +15,12 @@ const manifests = `# Create the secret first, from NAME=value lines:
 #   kubectl create secret generic {name} --from-env-file=FILE
 #   Required: {required}
 #   Optional: {optional}
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: "{name}"
-spec:
-  accessModes: [ReadWriteOnce]
-  resources:
-    requests:
-      storage: 5Gi
----
-apiVersion: apps/v1
+{claim}apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: "{name}"
 spec:
-  # One gateway holds the state at a time.
-  replicas: 1
-  strategy:
-    type: Recreate
+{rollout}
   selector:
     matchLabels:
       app.kubernetes.io/name: "{name}"
@@ -44,7 +32,7 @@ spec:
       automountServiceAccountToken: false
       # Those variables could pass for the gateway's own, such as OPENCLAW_GATEWAY_PORT.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: {stop}
+      terminationGracePeriodSeconds: {stop}{spread}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -86,13 +74,12 @@ spec:
             - name: state
               mountPath: /state
             - name: tmp
-              mountPath: /tmp
+              mountPath: /tmp{sharedMount}
       volumes:
         - name: state
-          persistentVolumeClaim:
-            claimName: "{name}"
+          {state}
         - name: tmp
-          emptyDir: {}
+          emptyDir: {}{sharedVolume}
 ---
 apiVersion: v1
 kind: Service
@@ -105,29 +92,31 @@ spec:
     - name: http
       port: {port}
       targetPort: http
-`
+{budget}`
 
 const secretVariable = `
             - name: %[1]q
               valueFrom:
                 secretKeyRef: {name: %[2]q, key: %[1]q, optional: %[3]t}`
 
-// Kubernetes returns a volume claim, a deployment and a service for the gateway's image, which defaults to the name that a build gives it.
-func Kubernetes(p *plan.Plan, name, image string) (string, error) {
-	if err := cmp.Or(checkName(name), checkLinux(p)); err != nil {
+// Kubernetes returns a deployment, a service and what they need for the gateway's image, which defaults to the name that a build gives it.
+func Kubernetes(p *plan.Plan, name, image string, replicas Replicas) (string, error) {
+	if err := cmp.Or(checkName(name), checkLinux(p), replicas.check(p)); err != nil {
 		return "", err
 	}
 	gateway := p.Config.Gateway
 	if gateway.Auth.Mode == "none" {
 		return "", errors.New(`a pod must listen beyond loopback, which gateway.auth.mode "none" forbids`)
 	}
-	required, optional := variables(p)
+	required, optional := replicas.variables(p)
 	var secrets strings.Builder
-	for i, variable := range append(required, optional...) {
+	for i, variable := range slices.Concat(required, optional) {
 		fmt.Fprintf(&secrets, secretVariable, variable, name, i >= len(required))
 	}
 	flags, scheme, seccomp := "", "HTTP", "RuntimeDefault"
-	if workspacesOutsideState(p) {
+	if replicas.WorkspaceClaim != "" {
+		flags = ", --workspace-root, /workspaces"
+	} else if workspacesOutsideState(p) {
 		flags = ", --workspace-root, /state/workspaces"
 	}
 	if gateway.TLS.Enabled {
@@ -140,5 +129,5 @@ func Kubernetes(p *plan.Plan, name, image string) (string, error) {
 		"{name}", name, "{image}", strconv.QuoteToASCII(cmp.Or(image, "localhost/gateway:latest")), "{flags}", flags, "{port}", strconv.Itoa(gateway.Port),
 		"{required}", listed(required), "{optional}", listed(optional), "{secrets}", secrets.String(),
 		"{stop}", strconv.Itoa(stopSeconds), "{scheme}", scheme, "{seccomp}", seccomp,
-	).Replace(manifests), nil
+	).Replace(replicas.shape(manifests)), nil
 }
