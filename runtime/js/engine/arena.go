@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"unsafe"
+
+	"modernc.org/libc"
+	lib "modernc.org/libquickjs"
+	"modernc.org/memory"
+)
+
+// arena is the heap of one realm, apart from Go's. Having its own allocator, a realm shares no lock with another,
+// and can be released in any state without running its finalizers.
+type arena struct {
+	allocator memory.Allocator
+	limit     int
+	used      int
+	exhausted func() // Does not return, so the interpreter never sees an allocation fail.
+}
+
+// at is the C value at an address.
+func at[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
+
+// bytesAt is a view of C memory.
+func bytesAt(address uintptr, length int) []byte {
+	if length == 0 {
+		return nil
+	}
+	return unsafe.Slice(at[byte](address), length)
+}
+
+// reserve checks that the heap may grow by size.
+func (h *arena) reserve(size uint64) {
+	if size > uint64(max(h.limit-h.used, 0)) {
+		h.exhausted()
+	}
+}
+
+// account also tells QuickJS, which times its garbage collection by the size in state.
+func (h *arena) account(state uintptr, change int) {
+	h.used += change
+	at[lib.TJSMallocState](state).Fmalloc_size += lib.Tsize_t(change)
+}
+
+func (h *arena) malloc(tls *libc.TLS, state uintptr, size lib.Tsize_t) uintptr {
+	return h.realloc(tls, state, 0, size)
+}
+
+func (h *arena) free(tls *libc.TLS, state, block uintptr) { h.realloc(tls, state, block, 0) }
+
+func (h *arena) realloc(_ *libc.TLS, state, block uintptr, size lib.Tsize_t) uintptr {
+	before := memory.UintptrUsableSize(block)
+	if size > lib.Tsize_t(before) {
+		h.reserve(uint64(size - lib.Tsize_t(before)))
+	}
+	block, err := h.allocator.UintptrRealloc(block, int(size))
+	if err != nil {
+		h.exhausted()
+	}
+	h.account(state, memory.UintptrUsableSize(block)-before)
+	return block
+}
+
+func (*arena) usableSize(_ *libc.TLS, block uintptr) lib.Tsize_t {
+	return lib.Tsize_t(memory.UintptrUsableSize(block))
+}
+
+// scratch is zeroed memory for Go's own use, which the limit does not count.
+func (h *arena) scratch(size int) uintptr {
+	block, err := h.allocator.UintptrCalloc(max(size, 1))
+	if err != nil {
+		h.exhausted()
+	}
+	return block
+}
+
+// copyIn copies data to scratch memory, with a NUL after it.
+func copyIn[T string | []byte](h *arena, data T) uintptr {
+	block := h.scratch(len(data) + 1)
+	copy(bytesAt(block, len(data)), data)
+	return block
+}
+
+func (h *arena) drop(block uintptr) {
+	_ = h.allocator.UintptrFree(block) // If unmapping fails, releasing the heap tries again.
+}

@@ -1,0 +1,52 @@
+//go:build unix
+
+package node
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// reachesSelf reports whether a signal to pid, which may name a group, would come to this process.
+func reachesSelf(pid int) bool {
+	return pid == os.Getpid() || pid == 0 || pid == -1 || pid == -syscall.Getpgrp()
+}
+
+func sendSignal(pid int, signal syscall.Signal) error { return syscall.Kill(pid, signal) }
+
+func signalNumbers() map[string]syscall.Signal {
+	numbers := map[string]syscall.Signal{}
+	for signal := syscall.Signal(1); signal < 32; signal++ {
+		if name := unix.SignalName(signal); name != "" {
+			numbers[name] = signal
+		}
+	}
+	return numbers
+}
+
+func readUsage() (usage, error) {
+	var self syscall.Rusage
+	err := syscall.Getrusage(syscall.RUSAGE_SELF, &self)
+	used := usage{User: self.Utime.Nano() / 1000, System: self.Stime.Nano() / 1000}
+	if runtime.GOOS != "linux" {
+		used.RSS = int64(self.Maxrss) //nolint:unconvert // It is 32 bits wide on some systems.
+		return used, err
+	}
+	var size, resident int64
+	if statm, err := os.ReadFile("/proc/self/statm"); err == nil {
+		_, _ = fmt.Sscan(string(statm), &size, &resident) // Without it, the size stays unknown.
+	}
+	used.RSS = resident * int64(os.Getpagesize())
+	return used, err
+}
+
+func readSystemName() (systemName, error) {
+	var name unix.Utsname
+	err := unix.Uname(&name)
+	text := unix.ByteSliceToString
+	return systemName{text(name.Sysname[:]), text(name.Release[:]), text(name.Version[:]), text(name.Machine[:])}, err
+}
