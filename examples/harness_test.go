@@ -116,8 +116,15 @@ func (p project) run(args ...string) string {
 // build returns the project's gateway, and deletes the project.
 func (p project) build(env ...string) *gateway {
 	p.t.Helper()
-	g := &gateway{t: p.t, binary: filepath.Join(p.t.TempDir(), "gateway"), state: p.t.TempDir(), model: newModel(p.t)}
-	p.run("build", "-o", g.binary)
+	binary := filepath.Join(p.t.TempDir(), "gateway")
+	p.run("build", "-o", binary)
+	return p.gatewayAt(binary, env...)
+}
+
+// gatewayAt is build for a binary that has been built.
+func (p project) gatewayAt(binary string, env ...string) *gateway {
+	p.t.Helper()
+	g := &gateway{t: p.t, binary: binary, state: p.t.TempDir(), model: newModel(p.t)}
 	check(p.t, os.RemoveAll(p.dir))
 	g.env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "OPENCLAW_STATE_DIR=" + g.state, "MODEL_URL=" + g.model.url,

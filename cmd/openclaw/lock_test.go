@@ -38,8 +38,8 @@ func TestOneChangedByteFailsLocked(t *testing.T) {
 
 	const newer = `{"format": 3}`
 	p.write(lock.Name, newer)
-	p.run("lock").want(t, exitFailed, "has format 2", "use the compiler that wrote it")
-	p.run("skills", "add", "skills/report", "--force").want(t, exitFailed, "has format 2")
+	p.run("lock").want(t, exitFailed, "has format 3", "use the compiler that wrote it")
+	p.run("skills", "add", "skills/report", "--force").want(t, exitFailed, "has format 3")
 	if p.read(lock.Name) != newer {
 		t.Error("a newer lockfile was changed")
 	}
