@@ -6,8 +6,4 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/js/node/nodetest"
 )
 
-func TestCoreModulesMatchNode(t *testing.T) {
-	for _, pattern := range []string{"timers*.js"} {
-		nodetest.Run(t, pattern, "GREETING=hello")
-	}
-}
+func TestCoreModulesMatchNode(t *testing.T) { nodetest.Run(t, "core_*.js", "GREETING=hello") }

@@ -2,17 +2,13 @@ package node
 
 import (
 	"context"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
-
-	"github.com/mattn/go-isatty"
 
 	"github.com/openclaw-go/openclaw/runtime/js/engine"
 	"github.com/openclaw-go/openclaw/runtime/js/node/modules"
@@ -25,8 +21,7 @@ func processOps() engine.Ops {
 		"process.cwd":      engine.Pure(processDir),
 		"process.identity": engine.Noted(processIdentity),
 		"process.clock":    engine.Pure(processClock),
-		"process.write":    engine.Pure(writeStandard),
-		"process.read":     engine.Outside(readStandard),
+		"process.umask":    engine.Noted(readMask),
 		"process.chdir":    engine.Outside(changeDir),
 		"process.kill":     engine.Outside(signalProcess),
 		"process.usage":    engine.Pure(processUsage),
@@ -59,11 +54,6 @@ func processInfo(_ context.Context, host *engine.Host, _ engine.None) (processFa
 		Command:   options.Stdout != nil,
 		Terminals: [3]bool{isTerminal(options.Stdin), isTerminal(options.Stdout), isTerminal(options.Stderr)},
 	}, nil
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && isatty.IsTerminal(file.Fd())
 }
 
 // processEnv and processDir are pure to the engine because JavaScript notes their use itself, with more detail.
@@ -110,73 +100,6 @@ func processClock(_ context.Context, host *engine.Host, _ engine.None) ([2]int64
 	}
 	elapsed := time.Since(c.origin)
 	return [2]int64{int64(elapsed / time.Second), int64(elapsed % time.Second)}, nil
-}
-
-type standardWrite struct {
-	FD   int    `json:"fd"`
-	Text string `json:"text"`
-	Data []byte `json:"data"`
-}
-
-func writeStandard(_ context.Context, host *engine.Host, in standardWrite) (engine.None, error) {
-	out := host.Options().Stdout
-	if in.FD == 2 {
-		out = host.Options().Stderr
-	}
-	if out == nil {
-		return engine.None{}, nil
-	}
-	_, err := out.Write(append(in.Data, in.Text...))
-	return engine.None{}, err
-}
-
-// standardInput holds a read that cannot be cancelled, so that its bytes go to the next reader and are not lost.
-type standardInput struct {
-	begin  sync.Once
-	wanted chan struct{}
-	chunks chan []byte
-}
-
-// readStandard gives nil at the end of input.
-func readStandard(ctx context.Context, host *engine.Host, _ engine.None) ([]byte, error) {
-	if host.Options().Stdin == nil {
-		return nil, nil
-	}
-	input := engine.State[standardInput](host)
-	input.begin.Do(func() {
-		input.wanted, input.chunks = make(chan struct{}), make(chan []byte)
-		go input.pump(host.Context(), host.Options().Stdin) // Not host.Go: closing the VM must not wait for a key.
-	})
-	for {
-		select {
-		case input.wanted <- struct{}{}:
-		case chunk := <-input.chunks:
-			return chunk, nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-func (s *standardInput) pump(ctx context.Context, from io.Reader) {
-	defer close(s.chunks)
-	for {
-		select {
-		case <-s.wanted:
-		case <-ctx.Done():
-			return
-		}
-		chunk := make([]byte, 64<<10)
-		size, _ := io.ReadAtLeast(from, chunk, 1) // Input that fails has ended.
-		if size == 0 {
-			return
-		}
-		select {
-		case s.chunks <- chunk[:size]:
-		case <-ctx.Done():
-			return
-		}
-	}
 }
 
 func changeDir(_ context.Context, host *engine.Host, dir string) (engine.None, error) {

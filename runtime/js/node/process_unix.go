@@ -3,12 +3,15 @@
 package node
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/openclaw-go/openclaw/runtime/js/engine"
 )
 
 // reachesSelf reports whether a signal to pid, which may name a group, would come to this process.
@@ -26,6 +29,13 @@ func signalNumbers() map[string]syscall.Signal {
 		}
 	}
 	return numbers
+}
+
+// readMask can only learn the mask by setting one, so for that instant it sets the strictest that still works.
+func readMask(context.Context, *engine.Host, engine.None) (int, error) {
+	mask := syscall.Umask(0o077)
+	syscall.Umask(mask)
+	return mask, nil
 }
 
 func readUsage() (usage, error) {

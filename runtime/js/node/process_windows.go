@@ -1,6 +1,7 @@
 package node
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
@@ -8,6 +9,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/openclaw-go/openclaw/runtime/js/engine"
 )
 
 func reachesSelf(pid int) bool { return pid == os.Getpid() || pid == 0 }
@@ -31,6 +34,8 @@ func signalNumbers() map[string]syscall.Signal {
 		"SIGBREAK": 21, "SIGABRT": 22, "SIGWINCH": 28,
 	}
 }
+
+func readMask(context.Context, *engine.Host, engine.None) (int, error) { return 0, nil }
 
 // readUsage gives what Go has taken from the system as the resident size.
 func readUsage() (usage, error) {

@@ -100,6 +100,7 @@ const process = Object.assign(new EventEmitter(), {
   chdir(/** @type {string} */ directory) {
     host.call('process.chdir', directory);
   },
+  umask: (/** @type {number=} */ mask) => (mask === undefined ? host.call('process.umask') : host.missing('process.umask(mask)')()),
   getBuiltinModule: (/** @type {string} */ name) => (require('module').isBuiltin(name) ? require(name) : undefined),
 });
 Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
@@ -118,7 +119,7 @@ host.lazy(process, 'argv', () => [info.capture ? 'openclaw' : process.execPath, 
 host.lacking(process, 'process', [
   'binding', 'dlopen', 'execve', 'getActiveResourcesInfo', 'getgroups', 'initgroups', 'loadEnvFile', 'resourceUsage',
   'setegid', 'seteuid', 'setgid', 'setgroups', 'setuid', 'setSourceMapsEnabled', 'setUncaughtExceptionCaptureCallback',
-  'umask', 'availableMemory', 'constrainedMemory',
+  'availableMemory', 'constrainedMemory',
 ]);
 
 Object.assign(host.program, {

@@ -1,0 +1,10 @@
+'use strict';
+
+const host = require('internal/host');
+
+/** @type {any} */
+const assert = require('thirdparty/assert');
+
+for (const variant of [assert, assert.strict]) host.lacking(variant, 'assert', ['CallTracker', 'partialDeepStrictEqual']);
+
+module.exports = assert;
