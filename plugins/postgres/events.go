@@ -65,6 +65,14 @@ func (s *store) Events(ctx context.Context, filter plugin.EventFilter) ([]plugin
 	return read(ctx, s.database, scanEvent, query, args...)
 }
 
+func (s *store) CountPending(ctx context.Context) ([]plugin.LaneSize, error) {
+	scan := func(row pgx.CollectableRow) (size plugin.LaneSize, err error) {
+		err = row.Scan((*text)(&size.Queue), (*text)(&size.Lane), &size.Pending)
+		return size, err
+	}
+	return read(ctx, s.database, scan, `SELECT queue, lane, count(*) FROM openclaw_events WHERE state = 'pending' GROUP BY queue, lane`)
+}
+
 func (s *store) Prune(ctx context.Context, before time.Time) error {
 	for deleted := int64(pruneStep); deleted == pruneStep; {
 		err := s.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -55,6 +56,15 @@ func sessionCounts(s *subject) {
 		s.check(err)
 		s.equal("the sessions of "+agent, count, want)
 	}
+}
+
+func pendingCounts(s *subject) {
+	counter := ability[plugin.PendingCounter](s)
+	s.fill()
+	sizes, err := counter.CountPending(s.ctx)
+	s.check(err)
+	slices.SortFunc(sizes, func(a, b plugin.LaneSize) int { return strings.Compare(a.Lane, b.Lane) })
+	s.equal("the lanes", sizes, "[{in a 3} {in b 1}]")
 }
 
 // fill stores one of everything, and returns the ID of the newest event, which is pruned.

@@ -44,6 +44,7 @@ func Run(t *testing.T, open func(t *testing.T, dir string) plugin.Store) {
 		{"cancellation", cancellation},
 		{"any bytes", anyBytes},
 		{"session counts", sessionCounts},
+		{"pending counts", pendingCounts},
 		{"copy", copyContents},
 		{"shared leases", sharedLeases},
 		{"lapsed leases", lapsedLeases},
