@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/records"
@@ -21,6 +22,8 @@ import (
 
 // Lifetime is how long a request waits for its answer.
 const Lifetime = 30 * time.Minute
+
+const topicAnswered = "approvals.answered"
 
 // Request is a stored question.
 type Request struct {
@@ -45,8 +48,7 @@ type Desk struct {
 	send  func(context.Context, plugin.Outbound) error
 	log   *slog.Logger
 
-	// editing keeps an answer from colliding with a run that takes its request up again.
-	editing sync.Mutex
+	peers *peers.Peers
 
 	mu sync.Mutex
 	// answered is closed, and replaced, with each answer.
@@ -54,13 +56,19 @@ type Desk struct {
 }
 
 // New returns a desk that tells chats about requests through send.
-func New(store plugin.Store, send func(context.Context, plugin.Outbound) error, log *slog.Logger) *Desk {
-	return &Desk{table: records.Table[Request]{Store: store, Space: "approvals"}, send: send, log: log, answered: make(chan struct{})}
+func New(store plugin.Store, others *peers.Peers, send func(context.Context, plugin.Outbound) error, log *slog.Logger) *Desk {
+	d := &Desk{table: records.Table[Request]{Store: store, Space: "approvals"}, peers: others, send: send, log: log, answered: make(chan struct{})}
+	others.Watch(topicAnswered, "", d.wake)
+	return d
 }
 
 // Ask waits for a decision. A run that asks the same again after a restart finds its earlier request, and any answer to it.
 func (d *Desk) Ask(ctx context.Context, approval plugin.Approval) (plugin.Decision, error) {
-	request, fresh, err := d.open(ctx, approval)
+	var fresh bool
+	request, err := records.Retry(func() (request Request, err error) {
+		request, fresh, err = d.open(ctx, approval)
+		return request, err
+	})
 	if err != nil {
 		return plugin.DecisionNone, err
 	}
@@ -71,15 +79,24 @@ func (d *Desk) Ask(ctx context.Context, approval plugin.Approval) (plugin.Decisi
 	resume := queue.Yield(ctx)
 	decision, err := d.await(ctx, request)
 	resume()
-	if errors.Is(err, queue.ErrShutdown) {
+	if queue.Interrupted(err) {
 		return plugin.DecisionNone, err
 	}
-	d.announce(request, cmp.Or(decision, plugin.DecisionDeny))
 	// The request goes before the action begins, so that a crash during the action cannot pass for waiting.
-	if deleteErr := d.table.Commit(context.WithoutCancel(ctx), d.table.Delete(request.ID)); deleteErr != nil {
+	if deleteErr := d.close(ctx, request); deleteErr != nil {
 		return plugin.DecisionNone, deleteErr
 	}
+	d.announce(request, cmp.Or(decision, plugin.DecisionDeny))
 	return decision, err
+}
+
+// close goes through the run's lease, so that one answer cannot let two replicas act.
+func (d *Desk) close(ctx context.Context, request Request) error {
+	write := d.table.Delete(request.ID)
+	if hold := queue.HoldOf(ctx); hold != nil && d.peers != nil {
+		return hold.Commit(plugin.Change{Records: []plugin.RecordWrite{write}})
+	}
+	return d.table.Commit(context.WithoutCancel(ctx), write)
 }
 
 func (d *Desk) announce(request Request, decision plugin.Decision) {
@@ -89,8 +106,6 @@ func (d *Desk) announce(request Request, decision plugin.Decision) {
 }
 
 func (d *Desk) open(ctx context.Context, approval plugin.Approval) (_ Request, fresh bool, _ error) {
-	d.editing.Lock()
-	defer d.editing.Unlock()
 	scope := approval.Scope
 	rows, err := d.table.List(ctx, "")
 	if err != nil {
@@ -147,11 +162,16 @@ func (d *Desk) await(ctx context.Context, request Request) (plugin.Decision, err
 		answered := d.answered
 		d.mu.Unlock()
 		row, err := d.table.Get(context.WithoutCancel(ctx), request.ID)
-		if err != nil || row.Value.Decision != plugin.DecisionNone {
+		if errors.Is(err, plugin.ErrNotFound) || err == nil && row.Value.Decision != plugin.DecisionNone {
 			return row.Value.Decision, err
+		}
+		again := d.peers.Poll()
+		if err != nil {
+			again = time.After(peers.PollInterval) // a store that is away has denied nothing
 		}
 		select {
 		case <-answered:
+		case <-again:
 		case <-expired:
 			return plugin.DecisionNone, nil
 		case <-ctx.Done():
@@ -165,24 +185,29 @@ func (d *Desk) Resolve(ctx context.Context, id string, decision plugin.Decision)
 	if !slices.Contains([]plugin.Decision{plugin.DecisionAllowOnce, plugin.DecisionAllowAlways, plugin.DecisionDeny}, decision) {
 		return fmt.Errorf("%q is not allow-once, allow-always or deny", decision)
 	}
-	d.editing.Lock()
-	defer d.editing.Unlock()
-	row, err := d.table.Get(ctx, strings.ToLower(id))
-	if errors.Is(err, plugin.ErrNotFound) || err == nil && !row.Value.waiting() {
-		return fmt.Errorf("no request %q is waiting", id)
+	_, err := records.Retry(func() (Request, error) {
+		row, err := d.table.Get(ctx, strings.ToLower(id))
+		if errors.Is(err, plugin.ErrNotFound) || err == nil && !row.Value.waiting() {
+			err = fmt.Errorf("no request %q is waiting", id)
+		}
+		if err != nil {
+			return row.Value, err
+		}
+		row.Value.Decision = decision
+		return row.Value, d.table.Commit(ctx, d.table.Replace(row))
+	})
+	if err == nil {
+		d.wake()
+		peers.Tell(d.peers, topicAnswered, id)
 	}
-	if err != nil {
-		return err
-	}
-	row.Value.Decision = decision
-	if err := d.table.Commit(ctx, d.table.Replace(row)); err != nil {
-		return err
-	}
+	return err
+}
+
+func (d *Desk) wake() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	close(d.answered)
 	d.answered = make(chan struct{})
-	return nil
 }
 
 func (r Request) waiting() bool {
@@ -203,14 +228,15 @@ func (d *Desk) Waiting(ctx context.Context) ([]Request, error) {
 
 // Awaited reports whether a run was waiting for approval when it was interrupted, so that its action has not begun. It says so once for each wait.
 func (d *Desk) Awaited(ctx context.Context, runID string) bool {
-	d.editing.Lock()
-	defer d.editing.Unlock()
-	rows, _ := d.table.List(ctx, "") // in doubt, the action counts as begun
-	for _, row := range rows {
-		if row.Value.RunID == runID && !row.Value.TakenUp {
-			row.Value.TakenUp = true
-			return d.table.Commit(ctx, d.table.Replace(row)) == nil
+	awaited, err := records.Retry(func() (bool, error) {
+		rows, err := d.table.List(ctx, "")
+		for _, row := range rows {
+			if err == nil && row.Value.RunID == runID && !row.Value.TakenUp {
+				row.Value.TakenUp = true
+				return true, d.table.Commit(ctx, d.table.Replace(row))
+			}
 		}
-	}
-	return false
+		return false, err
+	})
+	return awaited && err == nil // in doubt, the action counts as begun
 }

@@ -56,11 +56,17 @@ func (a Accounts) Of(chat plugin.Chat) (schema.ChannelAccess, bool) {
 
 // Access returns the settings of a chat's account, or none.
 func (a Accounts) Access(chat plugin.Chat) schema.ChannelAccess {
-	access, ok := a.Of(chat)
-	if others := a[chat.Channel]; !ok && chat.AccountID == "" && len(others) > 0 {
-		return others[slices.Min(slices.Collect(maps.Keys(others)))]
+	id, _ := a.ID(chat)
+	return a[chat.Channel][id]
+}
+
+// ID names a chat's account. Without a default account, a chat that names none belongs to the first.
+func (a Accounts) ID(chat plugin.Chat) (id string, configured bool) {
+	_, configured = a.Of(chat)
+	if others := a[chat.Channel]; !configured && chat.AccountID == "" && len(others) > 0 {
+		return slices.Min(slices.Collect(maps.Keys(others))), true
 	}
-	return access
+	return cmp.Or(chat.AccountID, plugin.DefaultAccount), configured
 }
 
 // OwnerChat returns the direct chat of the first owner that the config names by id, or a zero chat.

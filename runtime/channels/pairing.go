@@ -58,21 +58,29 @@ func (p *Pairing) paired(ctx context.Context, message plugin.Inbound) (bool, err
 func (p *Pairing) greet(ctx context.Context, message plugin.Inbound) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// Another replica may have a message of the same stranger.
+	_, err := records.Retry(func() (struct{}, error) { return struct{}{}, p.giveCode(ctx, message) })
+	return err
+}
+
+func (p *Pairing) giveCode(ctx context.Context, message plugin.Inbound) error {
 	key := accountPrefix(message.Chat) + message.Sender.ID
 	rows, err := p.table.List(ctx, accountPrefix(message.Chat))
 	if err != nil {
 		return err
 	}
 	var writes []plugin.RecordWrite
-	waiting := 0
+	waiting, own := 0, records.Row[Applicant]{Key: key}
 	for _, row := range rows {
 		switch {
-		case row.Value.waiting() && row.Key == key:
+		case row.Key == key && (row.Value.waiting() || row.Value.Approved):
 			return nil
+		case row.Key == key:
+			own = row
 		case row.Value.waiting():
 			waiting++
-		case !row.Value.Approved && row.Key != key:
-			writes = append(writes, p.table.Delete(row.Key))
+		case !row.Value.Approved:
+			writes = append(writes, p.table.Remove(row))
 		}
 	}
 	if waiting >= maxWaiting {
@@ -81,8 +89,8 @@ func (p *Pairing) greet(ctx context.Context, message plugin.Inbound) error {
 	}
 	// O and I are replaced because they are misread as digits.
 	code := strings.NewReplacer("O", "8", "I", "9").Replace(rand.Text()[:8])
-	applicant := Applicant{Code: code, Chat: message.Chat, Sender: message.Sender, Created: time.Now()}
-	if err := p.table.Commit(ctx, append(writes, p.table.Put(key, applicant))...); err != nil {
+	own.Value = Applicant{Code: code, Chat: message.Chat, Sender: message.Sender, Created: time.Now()}
+	if err := p.table.Commit(ctx, append(writes, p.table.Replace(own))...); err != nil {
 		return err
 	}
 	p.log.Info("a stranger asks to be paired; see the pairing command", "channel", message.Chat.Channel, "sender", message.Sender.ID)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/records"
@@ -18,7 +17,7 @@ const maxJobs = 1000
 
 // Add stores a new job.
 func (s *Scheduler) Add(ctx context.Context, job Job) (Job, error) {
-	now := time.Now()
+	now := s.runner.Clock.Now()
 	job.ID, job.CreatedAtMs, job.State = session.NewID(), now.UnixMilli(), State{}
 	job.Payload.Message, job.Payload.Text = s.runner.Settings.Mask.Text(job.Payload.Message), s.runner.Settings.Mask.Text(job.Payload.Text)
 	if err := s.complete(&job, now, true); err != nil {
@@ -52,7 +51,7 @@ func (s *Scheduler) Update(ctx context.Context, id string, patch Spec) (Job, err
 			job.Enabled = new(true) // firing turned it off
 		}
 		job.Spec = job.with(patch)
-		if err := s.complete(job, time.Now(), reschedule); err != nil {
+		if err := s.complete(job, s.runner.Clock.Now(), reschedule); err != nil {
 			return Job{}, err
 		}
 		if err := s.jobs.Commit(ctx, s.jobs.Replace(row)); !errors.Is(err, plugin.ErrConflict) {

@@ -150,7 +150,7 @@ func (s *Scheduler) status(ctx context.Context, _ rpc.None) (Status, error) {
 // announce tells the observer of a change, unless it failed with err.
 func (s *Scheduler) announce(action, id string, err error) error {
 	if err == nil && s.Changed != nil {
-		s.Changed(action, id)
+		s.Changed(Change{action, id})
 	}
 	return err
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/turns"
 )
@@ -20,32 +22,43 @@ const (
 	missedAfter   = 2 * longestSleep
 	historyLength = 100
 	summaryLength = 2000
+	topicChanged  = "cron.changed"
 )
+
+// Change is what has happened to a job.
+type Change struct {
+	Action string `json:"action"`
+	JobID  string `json:"jobId"`
+}
 
 // Scheduler holds the jobs.
 type Scheduler struct {
 	// Changed, unless nil, is told when a job is added, updated, scheduled again or removed.
-	Changed func(action, id string)
+	Changed func(Change)
 
 	runner  *turns.Runner
 	jobs    records.Table[Job]
 	history records.Table[Run]
-	changed chan struct{}
+	changed peers.Bell
 }
 
 // New returns a scheduler that fires nothing until Run. Add its Finish to the runner's finishers.
 func New(runner *turns.Runner) *Scheduler {
 	return &Scheduler{
-		runner: runner, changed: make(chan struct{}, 1),
+		runner: runner, changed: peers.NewBell(),
 		jobs:    records.Table[Job]{Store: runner.Store, Space: "cron"},
 		history: records.Table[Run]{Store: runner.Store, Space: "cron-runs"},
 	}
 }
 
-// Run fires jobs until ctx ends.
+// Run fires jobs until ctx ends. Every replica does, and the store lets one of them have each slot.
 func (s *Scheduler) Run(ctx context.Context) {
+	defer s.runner.Peers.Watch(topicChanged, "", s.changed.Ring)()
+	// The clock may also have been set while the gateway was down.
+	jumps, doubtful := s.runner.Clock.Jumps(), true
 	for ctx.Err() == nil {
-		sleep, err := s.fireDue(ctx)
+		doubtful = jumps() < -queue.JumpSlack || doubtful
+		sleep, err := s.fireDue(ctx, &doubtful)
 		if err != nil && ctx.Err() == nil {
 			s.runner.Log.Error("cannot run the cron jobs", "error", err)
 			sleep = min(sleep, retryPause)
@@ -59,40 +72,46 @@ func (s *Scheduler) Run(ctx context.Context) {
 }
 
 func (s *Scheduler) wake() {
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
+	s.changed.Ring()
+	peers.Tell(s.runner.Peers, topicChanged, "")
 }
 
-// fireDue returns how long to sleep.
-func (s *Scheduler) fireDue(ctx context.Context) (time.Duration, error) {
+// fireDue returns how long to sleep. It clears doubtful once no job waits for a time that a wrong clock gave it.
+func (s *Scheduler) fireDue(ctx context.Context, doubtful *bool) (time.Duration, error) {
 	rows, err := s.jobs.List(ctx, "")
 	if err != nil {
 		return longestSleep, err
 	}
-	sleep := longestSleep
+	if *doubtful {
+		*doubtful = !s.rewindAll(ctx, rows)
+	}
+	sleep, clock := longestSleep, s.runner.Clock
 	for _, row := range rows {
-		if next := row.Value.State.NextRunAtMs; next != 0 && next <= time.Now().UnixMilli() {
+		if next := row.Value.State.NextRunAtMs; next != 0 && next <= clock.Now().UnixMilli() {
 			if fault := s.fire(ctx, &row); fault != nil {
 				err = errors.Join(err, fmt.Errorf("the job %s: %w", row.Key, fault))
 				continue
 			}
 		}
 		if next := row.Value.State.NextRunAtMs; next != 0 {
-			sleep = min(sleep, time.Until(time.UnixMilli(next)))
+			sleep = min(sleep, time.UnixMilli(next).Sub(clock.Now()))
 		}
 	}
 	return sleep, err
 }
 
+// runIDOf is the key of a slot's event, by which the store knows a repeat.
+func runIDOf(job *Job, slot time.Time) string {
+	return fmt.Sprintf("cron:%s:%d", job.ID, slot.UnixMilli())
+}
+
 // fire stores a slot's input and the job's next slot in one commit, so no crash
 // can repeat or lose it. However many slots were missed, one run stands for them.
 func (s *Scheduler) fire(ctx context.Context, row *records.Row[Job]) error {
-	job, now := &row.Value, time.Now()
+	job, now := &row.Value, s.runner.Clock.Now()
 	slot := time.UnixMilli(job.State.NextRunAtMs)
 	var change plugin.Change
-	runID := fmt.Sprintf("cron:%s:%d", job.ID, slot.UnixMilli())
+	runID := runIDOf(job, slot)
 	event, skip := s.event(job, runID)
 	if skip == nil {
 		skip = s.reasonToSkip(ctx, job, now.Sub(slot))
@@ -103,11 +122,7 @@ func (s *Scheduler) fire(ctx context.Context, row *records.Row[Job]) error {
 	} else if err := s.record(ctx, Run{JobID: job.ID, RunID: runID, Status: "skipped", Error: skip.Error(), RunAtMs: slot.UnixMilli()}, &change); err != nil {
 		return err
 	}
-	zone := time.Local
-	if a, err := s.runner.Roster.Find(job.AgentID); err == nil {
-		zone = a.Zone
-	}
-	next, err := job.Schedule.Next(now, zone)
+	next, err := job.Schedule.Next(now, s.zoneOf(job))
 	if err != nil {
 		return err
 	}
@@ -118,12 +133,20 @@ func (s *Scheduler) fire(ctx context.Context, row *records.Row[Job]) error {
 	write.Delete = job.DeleteAfterRun && skip == nil
 	change.Records = append(change.Records, write)
 	if err := s.runner.Store.Commit(ctx, change); errors.Is(err, plugin.ErrConflict) {
-		s.wake() // somebody changed the job meanwhile
+		s.changed.Ring() // somebody changed the job meanwhile, or another replica fired it
+		return nil
 	} else if err != nil {
 		return err
 	}
 	s.runner.Wake()
 	return s.announce("scheduled", job.ID, nil)
+}
+
+func (s *Scheduler) zoneOf(job *Job) *time.Location {
+	if a, err := s.runner.Roster.Find(job.AgentID); err == nil {
+		return a.Zone
+	}
+	return time.Local
 }
 
 func (s *Scheduler) reasonToSkip(ctx context.Context, job *Job, late time.Duration) error {
@@ -154,9 +177,12 @@ func (s *Scheduler) Finish(ctx context.Context, run turns.Finished, change *plug
 
 func (s *Scheduler) record(ctx context.Context, run Run, change *plugin.Change) error {
 	earlier, err := s.history.List(ctx, run.JobID+"/")
+	if err != nil {
+		return err
+	}
 	for _, row := range earlier[:max(0, len(earlier)+1-historyLength)] {
 		change.Records = append(change.Records, s.history.Delete(row.Key))
 	}
 	change.Records = append(change.Records, s.history.Put(fmt.Sprintf("%s/%015d/%s", run.JobID, run.RunAtMs, run.RunID), run))
-	return err
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
@@ -73,10 +74,11 @@ type grant struct {
 // Options are what a Registry works with.
 type Options struct {
 	Store plugin.Store
+	Peers *peers.Peers
 	// Secret is the gateway's.
 	Secret  string
 	Publish func(rpc.Event)
-	// Disconnect ends a device's connections.
+	// Disconnect ends a device's connections to this process.
 	Disconnect func(deviceID string)
 	Log        *slog.Logger
 }
@@ -87,6 +89,7 @@ type Registry struct {
 	paired  records.Table[grant]
 	waiting records.Table[Request]
 	mu      sync.Mutex
+	logins  logins
 }
 
 // New returns a Registry.
@@ -107,6 +110,7 @@ func (r *Registry) Lookup(ctx context.Context, id string) (scopes rpc.Scopes, to
 	if err != nil {
 		return nil, "", err
 	}
+	r.noteLogin(row.Value)
 	return row.Value.Scopes, r.token(row.Value), nil
 }
 
@@ -120,13 +124,14 @@ func (r *Registry) token(g grant) string {
 func (r *Registry) Pair(ctx context.Context, device Device) (Paired, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.pair(ctx, device)
+	return records.Retry(func() (Paired, error) { return r.pair(ctx, device, r.waiting.Delete(device.ID)) })
 }
 
-func (r *Registry) pair(ctx context.Context, device Device) (Paired, error) {
+// pair commits the end of the device's request with its grant.
+func (r *Registry) pair(ctx context.Context, device Device, answered plugin.RecordWrite) (Paired, error) {
 	now := time.Now().UnixMilli()
 	row, err := r.paired.Get(ctx, device.ID)
-	g := row.Value
+	g := &row.Value
 	if errors.Is(err, plugin.ErrNotFound) {
 		g.CreatedAtMs, g.Salt = now, rand.Text()
 	} else if err != nil {
@@ -136,31 +141,39 @@ func (r *Registry) pair(ctx context.Context, device Device) (Paired, error) {
 	slices.Sort(device.Scopes)
 	device.Scopes = slices.Compact(device.Scopes)
 	g.Device, g.ApprovedAtMs = device, now
-	return g.Paired, r.paired.Commit(ctx, r.paired.Put(device.ID, g), r.waiting.Delete(device.ID))
+	return g.Paired, r.paired.Commit(ctx, r.paired.Replace(row), answered)
 }
 
 // Ask stores a device's request. Asking for other scopes gives a new id, so an approval is always of what the operator saw.
 func (r *Registry) Ask(ctx context.Context, device Device) (Request, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	return records.Retry(func() (Request, error) { return r.ask(ctx, device) })
+}
+
+func (r *Registry) ask(ctx context.Context, device Device) (Request, error) {
 	rows, err := r.waiting.List(ctx, "")
 	if err != nil {
 		return Request{}, err
 	}
 	var writes []plugin.RecordWrite
+	own := records.Row[Request]{Key: device.ID}
 	for _, row := range rows {
 		switch {
 		case row.Key != device.ID && row.Value.expired():
-			writes = append(writes, r.waiting.Delete(row.Key))
+			writes = append(writes, r.waiting.Remove(row))
 		case row.Key == device.ID && !row.Value.expired() && slices.Equal(row.Value.Scopes, device.Scopes):
 			return row.Value, nil
+		case row.Key == device.ID:
+			own = row
 		}
 	}
 	if len(rows)-len(writes) >= maxWaiting {
 		return Request{}, fmt.Errorf("%d devices are waiting for approval already", maxWaiting)
 	}
 	request := Request{RequestID: session.NewID(), Device: device, Time: time.Now().UnixMilli()}
-	if err := r.waiting.Commit(ctx, append(writes, r.waiting.Put(device.ID, request))...); err != nil {
+	own.Value = request
+	if err := r.waiting.Commit(ctx, append(writes, r.waiting.Replace(own))...); err != nil {
 		return Request{}, err
 	}
 	r.Log.Warn("a device asks to be paired; see the devices command", "request", request.RequestID, "from", device.RemoteIP)

@@ -5,9 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 )
 
@@ -78,17 +81,7 @@ func (r *Registry) resolve(decision string) func(context.Context, RequestParams)
 	return func(ctx context.Context, params RequestParams) (Resolution, error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		request, err := r.findRequest(ctx, params.RequestID)
-		if err != nil {
-			return Resolution{}, err
-		}
-		resolution := Resolution{RequestID: request.RequestID, DeviceID: request.ID, Decision: decision, Time: time.Now().UnixMilli()}
-		if decision == "rejected" {
-			err = r.waiting.Commit(ctx, r.waiting.Delete(request.ID))
-		} else if err = rpc.CallerOf(ctx).Scopes.Need(request.Scopes...); err == nil { // nobody grants more than they hold
-			resolution.Device = new(Paired)
-			*resolution.Device, err = r.pair(ctx, request.Device)
-		}
+		resolution, err := records.Retry(func() (Resolution, error) { return r.decide(ctx, params.RequestID, decision) })
 		if err == nil {
 			r.Publish(rpc.Event{Name: EventResolved, Scope: rpc.Pairing, Payload: rpc.Encode(resolution)})
 		}
@@ -96,21 +89,25 @@ func (r *Registry) resolve(decision string) func(context.Context, RequestParams)
 	}
 }
 
-func (r *Registry) findRequest(ctx context.Context, id string) (Request, error) {
+func (r *Registry) decide(ctx context.Context, requestID, decision string) (Resolution, error) {
 	rows, err := r.waiting.List(ctx, "")
-	if err != nil {
-		return Request{}, err
+	found := slices.IndexFunc(rows, func(row records.Row[Request]) bool { return row.Value.RequestID == requestID && !row.Value.expired() })
+	if err != nil || found < 0 {
+		return Resolution{}, cmp.Or(err, fmt.Errorf("no device is waiting with the request id %q", requestID))
 	}
-	for _, row := range rows {
-		if row.Value.RequestID == id && !row.Value.expired() {
-			return row.Value, nil
-		}
+	request, answered := rows[found].Value, r.waiting.Remove(rows[found])
+	resolution := Resolution{RequestID: request.RequestID, DeviceID: request.ID, Decision: decision, Time: time.Now().UnixMilli()}
+	if decision == "rejected" {
+		err = r.waiting.Commit(ctx, answered)
+	} else if err = rpc.CallerOf(ctx).Scopes.Need(request.Scopes...); err == nil { // nobody grants more than they hold
+		resolution.Device = new(Paired)
+		*resolution.Device, err = r.pair(ctx, request.Device, answered)
 	}
-	return Request{}, fmt.Errorf("no device is waiting with the request id %q", id)
+	return resolution, err
 }
 
 // change applies an edit to a paired device and ends its connections. Only an admin may change another device.
-func (r *Registry) change(ctx context.Context, params Params, edit func(*grant) plugin.RecordWrite) (grant, error) {
+func (r *Registry) change(ctx context.Context, params Params, edit func(*records.Row[grant]) plugin.RecordWrite) (grant, error) {
 	if caller := rpc.CallerOf(ctx); caller.DeviceID != params.DeviceID && !caller.Scopes.Has(rpc.Admin) {
 		return grant{}, caller.Scopes.Need(rpc.Admin)
 	}
@@ -119,25 +116,31 @@ func (r *Registry) change(ctx context.Context, params Params, edit func(*grant) 
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	row, err := r.paired.Get(ctx, params.DeviceID)
+	changed, err := records.Retry(func() (grant, error) {
+		row, err := r.paired.Get(ctx, params.DeviceID)
+		if err != nil {
+			return grant{}, fmt.Errorf("the device %q: %w", params.DeviceID, err)
+		}
+		write := edit(&row)
+		return row.Value, r.paired.Commit(ctx, write)
+	})
 	if err != nil {
-		return grant{}, fmt.Errorf("the device %q: %w", params.DeviceID, err)
-	}
-	if err := r.paired.Commit(ctx, edit(&row.Value)); err != nil {
 		return grant{}, err
 	}
+	r.forgetLogin(params.DeviceID)
 	r.Disconnect(params.DeviceID)
-	return row.Value, nil
+	peers.Tell(r.Peers, topicChanged, params.DeviceID)
+	return changed, nil
 }
 
 func (r *Registry) remove(ctx context.Context, params Params) (Changed, error) {
-	_, err := r.change(ctx, params, func(g *grant) plugin.RecordWrite { return r.paired.Delete(g.ID) })
+	_, err := r.change(ctx, params, func(row *records.Row[grant]) plugin.RecordWrite { return r.paired.Remove(*row) })
 	return Changed{Params: params}, err
 }
 
-func (r *Registry) newSalt(g *grant) plugin.RecordWrite {
-	g.Salt = rand.Text()
-	return r.paired.Put(g.ID, *g)
+func (r *Registry) newSalt(row *records.Row[grant]) plugin.RecordWrite {
+	row.Value.Salt = rand.Text()
+	return r.paired.Replace(*row)
 }
 
 func (r *Registry) revoke(ctx context.Context, params Params) (Changed, error) {

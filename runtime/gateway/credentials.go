@@ -12,13 +12,14 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/assets"
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/settings"
 )
 
 // guard admits the configured secret, and the one that this process made for the binary's own commands.
-func (g *Gateway) guard(contactToken string) (*httpapi.Guard, error) {
-	mode, secret, err := g.secret()
+func (g *Gateway) guard(ctx context.Context, p *parts, contactToken string) (*httpapi.Guard, error) {
+	mode, secret, err := g.secret(ctx, p)
 	config := g.Settings.Config.Gateway
 	g.Settings.Mask.Add(secret, contactToken)
 	return &httpapi.Guard{
@@ -27,7 +28,7 @@ func (g *Gateway) guard(contactToken string) (*httpapi.Guard, error) {
 	}, err
 }
 
-func (g *Gateway) secret() (mode, secret string, err error) {
+func (g *Gateway) secret(ctx context.Context, p *parts) (mode, secret string, err error) {
 	auth := g.Settings.Config.Gateway.Auth
 	token := cmp.Or(auth.Token, g.Settings.Getenv(settings.TokenVariable))
 	password := cmp.Or(auth.Password, g.Settings.Getenv(settings.PasswordVariable))
@@ -41,24 +42,54 @@ func (g *Gateway) secret() (mode, secret string, err error) {
 	case auth.Mode == httpapi.ModePassword, auth.Mode == "" && password != "" && (token == "" || auth.Token == "" && auth.Password != ""):
 		return httpapi.ModePassword, password, nil
 	case token == "":
-		token, err = g.storedToken()
+		token, err = g.storedToken(ctx, p)
 	}
 	return httpapi.ModeToken, token, err
 }
 
 // maskStoredToken also serves commands that run an agent and never check a token.
-func (g *Gateway) maskStoredToken() {
+func (g *Gateway) maskStoredToken(ctx context.Context, store plugin.Store) {
+	if _, shared := store.(plugin.SharedStore); shared {
+		if row, err := sharedTokens(store).Get(ctx, sharedTokenKey); err == nil {
+			g.Settings.Mask.Add(row.Value)
+		}
+	}
 	if stored, err := os.ReadFile(g.Settings.Own("token")); err == nil {
 		g.Settings.Mask.Add(strings.TrimSpace(string(stored)))
 	}
 }
 
-func (g *Gateway) storedToken() (string, error) {
+const sharedTokenKey = "token"
+
+func sharedTokens(store plugin.Store) records.Table[string] {
+	return records.Table[string]{Store: store, Space: "gateway"}
+}
+
+// agreeOnToken returns the token of the replica that was first to offer one.
+func agreeOnToken(ctx context.Context, store plugin.Store, offered string) (string, error) {
+	table := sharedTokens(store)
+	return records.Retry(func() (string, error) {
+		row, err := table.Get(ctx, sharedTokenKey)
+		if errors.Is(err, plugin.ErrNotFound) {
+			row.Value = offered
+			err = table.Commit(ctx, table.Replace(row))
+		}
+		return row.Value, err
+	})
+}
+
+func (g *Gateway) storedToken(ctx context.Context, p *parts) (string, error) {
 	name := g.Settings.Own("token")
 	stored, err := os.ReadFile(name)
-	token := strings.TrimSpace(string(stored))
+	found := strings.TrimSpace(string(stored))
+	token := found
 	if errors.Is(err, fs.ErrNotExist) || err == nil && token == "" {
-		token = rand.Text() + rand.Text()
+		token, err = rand.Text()+rand.Text(), nil
+	}
+	if err == nil && p.peers != nil {
+		token, err = agreeOnToken(ctx, p.store, token)
+	}
+	if err == nil && token != found {
 		err = assets.WriteFile(name, []byte(token+"\n"))
 	}
 	if err != nil {

@@ -21,8 +21,10 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/methods"
 	"github.com/openclaw-go/openclaw/runtime/models"
 	"github.com/openclaw-go/openclaw/runtime/outbox"
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/registry"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/sessiontools"
@@ -44,6 +46,8 @@ type Options struct {
 	Log           *slog.Logger
 	// Remote, when set, takes the plugins' calls that need the store. A CLI command uses it to reach a running gateway.
 	Remote Caller
+	// Clock is the system's unless a test sets another.
+	Clock queue.Clock
 	// Passive tells plugins that this process will run no agent.
 	Passive bool
 }
@@ -57,6 +61,7 @@ type Gateway struct {
 	shared *agent.Shared
 	roster agent.Roster
 	client *http.Client
+	meter  plugin.Meter
 	// parts is nil until Open.
 	parts atomic.Pointer[parts]
 
@@ -70,6 +75,9 @@ type Gateway struct {
 // parts are those that need the store.
 type parts struct {
 	store      plugin.Store
+	peers      *peers.Peers
+	probe      storeProbe
+	listeners  *channels.Listeners
 	accounts   channels.Accounts
 	outbox     *outbox.Outbox
 	approvals  *approvals.Desk
@@ -101,7 +109,7 @@ func Load(options Options) (*Gateway, error) {
 		return nil, err
 	}
 	g.shared.Registry = g.Registry
-	g.shared.Models = &models.Models{Settings: s, Providers: g.Registry.Providers, Log: g.Log}
+	g.shared.Models = &models.Models{Settings: s, Providers: g.Registry.Providers, Log: g.Log, Meter: &g.meter}
 	g.shared.Tools = &toolbox.Box{Settings: s, Registry: g.Registry, Log: g.Log}
 	return g, nil
 }
@@ -138,7 +146,7 @@ func (g *Gateway) Open(ctx context.Context) error {
 			g.Log.Error("the store did not close cleanly", "error", err)
 		}
 	})
-	g.maskStoredToken()
+	g.maskStoredToken(ctx, store)
 	p, err := g.assemble(store)
 	if err == nil {
 		g.parts.Store(p)
@@ -148,16 +156,18 @@ func (g *Gateway) Open(ctx context.Context) error {
 
 func (g *Gateway) assemble(store plugin.Store) (p *parts, err error) {
 	s := g.Settings
-	p = &parts{store: store}
+	p = &parts{store: store, peers: peers.Of(store, g.Log)}
 	if p.accounts, err = channels.ReadAccounts(s.Config); err != nil {
 		return nil, err
 	}
 	p.outbox = outbox.New(outbox.Options{
-		Store: store, Channels: g.Registry.Channels, Access: p.accounts.Access, Hooks: g.Registry.Hooks, Mask: s.Mask.Text, Log: g.Log,
+		Options:  queue.Options{Store: store, Peers: p.peers, Clock: g.Clock, Log: g.Log},
+		Channels: g.Registry.Channels, Access: p.accounts.Access, Account: p.accounts.ID, Hooks: g.Registry.Hooks, Mask: s.Mask.Text,
 	})
-	p.approvals, p.pairing = approvals.New(store, p.outbox.Send, g.Log), channels.NewPairing(store, p.outbox.Send, g.Log)
+	p.listeners = channels.NewListeners(p.accounts, g.Registry, p.outbox, p.peers)
+	p.approvals, p.pairing = approvals.New(store, p.peers, p.outbox.Send, g.Log), channels.NewPairing(store, p.outbox.Send, g.Log)
 	p.runner = turns.New(turns.Options{
-		Settings: s, Store: store, Roster: g.roster, Registry: g.Registry, Models: g.shared.Models,
+		Settings: s, Store: store, Peers: p.peers, Clock: g.Clock, Roster: g.roster, Registry: g.Registry, Models: g.shared.Models,
 		Outbox: p.outbox, Groups: p.accounts.Groups(g.Registry.Channels), Access: p.accounts.Access, Approvals: p.approvals, Log: g.Log,
 	})
 	p.cron = cron.New(p.runner)
@@ -177,11 +187,22 @@ func (g *Gateway) assemble(store plugin.Store) (p *parts, err error) {
 		return nil, err
 	}
 	g.assembleMethods(p)
+	g.measure(p)
 	return p, nil
 }
 
 // StartAgents installs the embedded files, starts the services, and begins to work off the queue.
+// A command leaves all that to the replicas that serve, if there are any.
 func (g *Gateway) StartAgents(ctx context.Context) error {
+	p := g.parts.Load()
+	if g.port == 0 {
+		p.runner.OnlyOwnSessions()
+		if served, err := g.othersServe(ctx, p); served {
+			p.runner.Follow()
+			g.onClose(p.runner.Close)
+			return err
+		}
+	}
 	if err := g.installFiles(); err != nil {
 		return err
 	}
@@ -189,15 +210,12 @@ func (g *Gateway) StartAgents(ctx context.Context) error {
 	if err := g.Registry.StartServices(ctx); err != nil {
 		return err
 	}
-	p := g.parts.Load()
-	if g.port == 0 {
-		p.runner.OnlyOwnSessions()
-	}
 	p.outbox.Start()
 	p.runner.Start()
 	g.onClose(func(ctx context.Context) {
 		p.runner.Stop(ctx)
 		p.outbox.Drain(ctx)
+		p.runner.Close(ctx)
 		g.announceStop(context.WithoutCancel(ctx))
 	})
 	return nil
@@ -246,7 +264,7 @@ func (g *Gateway) background(loops ...func(context.Context)) {
 	})
 }
 
-// Close stops whatever was started. Turns may finish until ctx ends; the rest are taken up at the next start.
+// Close stops whatever was started. Turns may finish until ctx ends; the rest are taken up by another replica, or at the next start.
 func (g *Gateway) Close(ctx context.Context) {
 	g.ready.Store(false)
 	for len(g.closers) > 0 {

@@ -26,7 +26,7 @@ func (g *Gateway) host(p *plan.Plugin) plugin.Host {
 		ID: p.ID, Name: p.Name, Version: p.Version, Origin: p.Origin, Config: s.Config.Plugins.Entries[p.ID].Config,
 		Setting: func(path string) json.RawMessage { return s.View(path, owned) },
 		Environ: func() []string { return s.EnvironWith(p.SecretEnv) }, StateDir: s.StateDir, PluginDir: s.Own("plugins", p.ID), Home: s.Home,
-		Logger: g.Log.With("plugin", p.ID), HTTP: g.client,
+		Logger: g.Log.With("plugin", p.ID), HTTP: g.client, Meter: &g.meter,
 		KV: records.PluginKV(g.store, p.ID), Runtime: g.runtime(p.ID),
 		SecretPaths: owned, Passive: g.Passive,
 		Defer: func(release func()) { g.onClose(func(context.Context) { release() }) },

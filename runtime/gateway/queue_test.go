@@ -134,7 +134,7 @@ func TestATurnSurvivesAStoreThatFailsForAWhile(t *testing.T) {
 		g.FailWrites(false)
 		pass(time.Minute)
 		wantList(t, g.Chat.Replies("ann"), "re: hi")
-		want(t, "model calls", len(g.Model.Requests()), 2)
+		want(t, "model calls", len(g.Model.Requests()), 1)
 	})
 }
 
@@ -169,21 +169,21 @@ func TestACrashNeitherLosesATurnNorRepeatsAToolCall(t *testing.T) {
 
 func TestAnInputThatKeepsCrashingIsParked(t *testing.T) {
 	onFakeClock(t, config(chatConfig+`messages: {queue: {mode: "followup"}}`), func(t *testing.T, g *gt.Gateway) {
-		g.Model.Script(slowly(time.Second, gt.Echo))
+		g.Model.Script(slowly(time.Minute, gt.Echo))
 		want(t, "error", g.Chat.Write(plugin.Inbound{ID: "bad", Sender: plugin.Sender{ID: "ann"}, Text: "poison"}), nil)
 		say(t, g, "ann", "innocent")
 		for range 5 {
-			synctest.Wait()
+			pass(30 * time.Second)
 			g.Crash()
 			g.Start()
 		}
-		pass(time.Minute)
+		pass(2 * time.Minute)
 		wantList(t, g.Chat.Replies("ann"), "I could not answer: the input was set aside: it was begun 5 times and never finished", "re: innocent")
 		wantIn(t, g.Call("queue.list", "{}"), `"state":"parked"`, `"text":"poison"`)
 		wantIn(t, g.Log(), "an input is parked")
 
 		g.Call("queue.retry", `{"key": "message:chat::ann:bad"}`)
-		pass(time.Minute)
+		pass(2 * time.Minute)
 		want(t, "reply", lastReply(g, "ann"), "re: poison")
 		want(t, "queue", g.Call("queue.list", "{}"), "[]")
 	})

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"net"
 	"net/http"
@@ -14,21 +13,16 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/openclaw-go/openclaw/runtime/channels"
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
 	"github.com/openclaw-go/openclaw/runtime/openaiapi"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
-	"github.com/openclaw-go/openclaw/runtime/queue"
+	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/webhooks"
 )
 
 const (
-	headerTimeout     = 15 * time.Second
-	idleTimeout       = 2 * time.Minute
 	listenerStopLimit = 3 * time.Second
 	responseStopLimit = 2 * time.Second
-	// eventLifetime is how long a finished event is kept, and so how long a repeat of it is recognised.
-	eventLifetime = 7 * 24 * time.Hour
 )
 
 // Listen opens the gateway's port where gateway.bind says.
@@ -62,7 +56,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	p := g.parts.Load()
 	contact := Contact{URL: localURL(address), Token: rand.Text(), PID: os.Getpid()}
-	router, err := g.router(p, contact.Token)
+	router, err := g.router(ctx, p, contact.Token)
 	if err != nil {
 		return err
 	}
@@ -70,10 +64,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{
-		Handler:           router,
-		ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, ErrorLog: slog.NewLogLogger(g.Log.Handler(), slog.LevelWarn),
-	}
+	server := httpapi.NewServer(router, g.Log)
 	// The server outlasts the turns, so that their replies still reach their callers.
 	g.onClose(func(ctx context.Context) { shutDown(ctx, server) })
 	g.onClose(p.hub.Close)
@@ -83,6 +74,11 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	if err := g.publish(contact); err != nil {
 		return err
 	}
+	joined, err := g.lead(ctx, p)
+	if err != nil {
+		return err
+	}
+	ctx = plugin.WithJoined(ctx, joined)
 	go func() { _ = server.Serve(secured) }() // it ends only when the listener is closed
 	g.Registry.Hooks.GatewayStart(ctx, plugin.GatewayEvent{Port: g.port, URL: contact.URL})
 	g.Registry.Hooks.Emit(ctx, plugin.HookEvent{Name: plugin.EventGatewayStartup})
@@ -109,10 +105,9 @@ func localURL(address *net.TCPAddr) string {
 }
 
 func (g *Gateway) startInputs(p *parts) {
-	loops := []func(context.Context){
-		func(ctx context.Context) { channels.Listen(ctx, p.accounts, g.Registry) },
-		func(ctx context.Context) { g.pruneEvents(ctx, p.store) },
-		p.service.PublishHealth,
+	loops := []func(context.Context){p.listeners.Run, p.service.PublishHealth}
+	if p.peers != nil {
+		loops = append(loops, p.devices.FollowRevocations)
 	}
 	if g.Settings.Config.Cron.Enabled {
 		loops = append(loops, p.cron.Run)
@@ -121,14 +116,6 @@ func (g *Gateway) startInputs(p *parts) {
 		loops = append(loops, heartbeat.Run)
 	}
 	g.background(loops...)
-}
-
-func (g *Gateway) pruneEvents(ctx context.Context, store plugin.Store) {
-	for pause := time.Minute; queue.Sleep(ctx, pause); pause = time.Hour {
-		if err := store.Prune(ctx, time.Now().Add(-eventLifetime)); err != nil && ctx.Err() == nil {
-			g.Log.Warn("cannot delete old events", "error", err)
-		}
-	}
 }
 
 func (g *Gateway) announceStop(ctx context.Context) {
@@ -145,7 +132,7 @@ func (g *Gateway) routes(p *parts) []plugin.Route {
 	} {
 		routes = append(routes, plugin.Route{Path: path, Auth: plugin.AuthPlugin, Handler: handler})
 	}
-	return slices.Concat(routes, openaiapi.Routes(p.runner), webhooks.Routes(p.runner), g.Registry.Routes)
+	return slices.Concat(routes, openaiapi.Routes(p.runner), webhooks.Routes(p.runner, &g.meter), rpc.Scoped(g.Registry.Routes))
 }
 
 type liveness struct {
@@ -165,8 +152,12 @@ type readiness struct {
 }
 
 // serveReady stays at 200 when a plugin has failed: taking the gateway out of service would fail everything else too.
-func (g *Gateway) serveReady(w http.ResponseWriter, _ *http.Request) {
+// Without its store a replica can do nothing, though it has started.
+func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 	state := readiness{Ready: g.ready.Load(), Failing: slices.AppendSeq([]string{}, maps.Keys(g.Registry.Failures())), UptimeMs: time.Since(g.started).Milliseconds()}
+	if p := g.parts.Load(); p != nil && state.Ready && r.URL.Path != "/startupz" && p.probe.isAway(r.Context(), p.store) {
+		state.Ready, state.Failing = false, append(state.Failing, g.Settings.Config.Plugins.Slots.Store)
+	}
 	slices.Sort(state.Failing)
 	status := http.StatusOK
 	if !state.Ready {

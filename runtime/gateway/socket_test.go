@@ -51,8 +51,9 @@ func TestTheHandshakeHasLimits(t *testing.T) {
 		for range 32 {
 			g.Dial()
 		}
-		status, _ := g.Request("/", "", "Upgrade", "websocket")
-		want(t, "one stranger too many", status, 503)
+		status, _ := g.Request("/", "", "Upgrade", "websocket", "Origin", "http://localhost")
+		want(t, "one stranger too many", status, 429)
+		want(t, "a program on this machine", g.Dial().Login(gt.Token).OK, true)
 		g.Caller = elsewhere
 		want(t, "from another address", g.Dial().Login(gt.Token).OK, true)
 	})

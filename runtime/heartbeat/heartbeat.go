@@ -20,6 +20,7 @@ const (
 	checklistFile = "HEARTBEAT.md"
 	defaultPrompt = "This is a regular heartbeat, not a message from the user. Look whether anything needs attention now. Do not take up old tasks unasked."
 	longestSleep  = time.Minute
+	retryPause    = 5 * time.Second
 )
 
 // Heartbeat is one agent's.
@@ -58,24 +59,36 @@ func All(runner *turns.Runner, ownerChat plugin.Chat) ([]*Heartbeat, error) {
 	return all, nil
 }
 
-// Run beats until ctx ends. Slots are multiples of the interval, so a restart neither repeats nor shifts them.
+// Run beats until ctx ends. Slots are multiples of the interval and name their
+// runs, so neither a restart, another replica nor a clock that goes back repeats one.
 func (h *Heartbeat) Run(ctx context.Context) {
-	for {
-		slot := time.Now().Truncate(h.every).Add(h.every)
-		for time.Now().Before(slot) {
-			if !queue.Sleep(ctx, min(time.Until(slot), longestSleep)) {
-				return
+	clock := h.runner.Clock
+	slot := h.slotAfter(clock.Now())
+	for pause, failed := time.Duration(0), false; queue.Sleep(ctx, pause); {
+		now := clock.Now()
+		if now.Before(slot) {
+			if slot.Sub(now) > h.every+queue.JumpSlack {
+				slot = h.slotAfter(now) // the clock has gone back
 			}
+			pause = min(slot.Sub(now), longestSleep)
+			continue
 		}
-		if err := h.beat(ctx, slot); err != nil && ctx.Err() == nil {
-			h.runner.Log.Error("cannot queue a heartbeat", "agent", h.agent.ID, "error", err)
+		// After a jump or an outage, the latest slot stands for all that were missed.
+		err := h.beat(ctx, now.Truncate(h.every))
+		if err != nil && !failed && ctx.Err() == nil {
+			h.runner.Log.Error("cannot queue a heartbeat, and will try again", "agent", h.agent.ID, "error", err)
+		}
+		if failed, pause = err != nil, retryPause; !failed {
+			slot, pause = h.slotAfter(now), 0
 		}
 	}
 }
 
+func (h *Heartbeat) slotAfter(now time.Time) time.Time { return now.Truncate(h.every).Add(h.every) }
+
 func (h *Heartbeat) beat(ctx context.Context, slot time.Time) error {
 	checklist, found := h.agent.ReadWorkspaceFile(checklistFile)
-	if !h.active(time.Now()) || found && isBlank(checklist) && h.config.Prompt == "" {
+	if !h.active(h.runner.Clock.Now()) || found && isBlank(checklist) && h.config.Prompt == "" {
 		return nil
 	}
 	key := h.agent.MainSession()

@@ -77,7 +77,9 @@ func (s *Service) runAgent(ctx context.Context, params AgentParams) (result Agen
 	outcome, err := s.Do(ctx, request, nil)
 	if err = cmp.Or(err, outcome.Err()); err != nil {
 		result.Status, result.Summary = string(turns.StatusError), err.Error()
-		return result, &rpc.Error{Code: rpc.CodeUnavailable, Message: err.Error(), Payload: rpc.Encode(result.RunStatus)}
+		failure, _ := errors.AsType[*rpc.Error](rpc.Unavailable(err))
+		failure.Payload = rpc.Encode(result.RunStatus)
+		return result, failure
 	}
 	result.Status, result.Summary = string(turns.StatusOK), "completed"
 	result.Result.Payloads = []Payload{{Text: outcome.Text}}

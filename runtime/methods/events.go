@@ -67,7 +67,9 @@ type cronEvent struct {
 }
 
 // JobChanged tells clients that a job was added, updated, scheduled again or removed.
-func (s *Service) JobChanged(action, id string) { s.publishCron(cronEvent{JobID: id, Action: action}) }
+func (s *Service) JobChanged(change cron.Change) {
+	s.publishCron(cronEvent{JobID: change.JobID, Action: change.Action})
+}
 
 func (s *Service) publishCron(event cronEvent) {
 	if !s.Audience.Listening() {

@@ -110,8 +110,16 @@ func heartbeatPlanOf(a *agent.Agent) heartbeatPlan {
 
 func (s *Service) recentSessions(ctx context.Context, agentID string) (recentSessions, error) {
 	const shown = 5
-	stored, err := s.Store.Sessions(ctx, plugin.SessionFilter{AgentID: agentID})
+	filter := plugin.SessionFilter{AgentID: agentID}
+	counter, counts := s.Store.(plugin.SessionCounter)
+	if counts {
+		filter.Limit = shown
+	}
+	stored, err := s.Store.Sessions(ctx, filter)
 	sessions := recentSessions{Path: s.Settings.Own(), Count: len(stored), Recent: []recentSession{}}
+	if counts && err == nil && len(stored) == shown {
+		sessions.Count, err = counter.CountSessions(ctx, agentID)
+	}
 	for _, found := range stored[:min(len(stored), shown)] {
 		sessions.Recent = append(sessions.Recent, recentSession{found.Key, found.Updated.UnixMilli(), time.Since(found.Updated).Milliseconds()})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
@@ -52,12 +53,20 @@ type QueueParams struct {
 
 func (s *Service) unpark(to plugin.EventState) func(context.Context, QueueParams) (rpc.Done, error) {
 	return func(ctx context.Context, params QueueParams) (rpc.Done, error) {
+		// Of two calls at once, the later must not put back an event that has run meanwhile.
+		lease, alone, err := s.Store.Acquire(ctx, "parked/"+params.Key, peers.LeaseTTL)
+		if err != nil {
+			return rpc.Done{}, rpc.Unavailable(err)
+		}
+		if alone {
+			defer func() { _ = s.Store.Release(context.WithoutCancel(ctx), lease) }() // otherwise it lapses
+		}
 		event, err := s.Store.Event(ctx, params.Key)
-		if err != nil || event.State != plugin.EventParked {
+		if err != nil || !alone || event.State != plugin.EventParked {
 			return rpc.Done{}, fmt.Errorf("no event with the key %q is parked", params.Key)
 		}
 		event.State, event.Attempts, event.Due = to, 0, time.Time{}
 		defer s.Wake()
-		return rpc.OK(s.Store.Commit(ctx, plugin.Change{Updates: []plugin.Event{event}}))
+		return rpc.OK(s.Store.Commit(ctx, plugin.Change{Lease: lease, Updates: []plugin.Event{event}}))
 	}
 }

@@ -32,6 +32,8 @@ type liveRun struct {
 	// sent is how much of text has gone out. While pause is set, more waits for it.
 	sent  int
 	pause *time.Timer
+	// replaces is true when clients hold text of which the next is no continuation.
+	replaces bool
 }
 
 type runHead struct {
@@ -45,6 +47,7 @@ type chatEvent struct {
 	State        string   `json:"state"`
 	Phase        string   `json:"phase,omitempty"`
 	DeltaText    string   `json:"deltaText,omitempty"`
+	Replace      bool     `json:"replace,omitempty"`
 	Message      *Message `json:"message,omitempty"`
 	StopReason   string   `json:"stopReason,omitempty"`
 	ErrorMessage string   `json:"errorMessage,omitempty"`
@@ -61,6 +64,7 @@ type agentData struct {
 	Phase      string          `json:"phase,omitempty"`
 	Text       string          `json:"text,omitempty"`
 	Delta      string          `json:"delta,omitempty"`
+	Replace    bool            `json:"replace,omitempty"`
 	Name       string          `json:"name,omitempty"`
 	ToolCallID string          `json:"toolCallId,omitempty"`
 	Args       json.RawMessage `json:"args,omitempty"`
@@ -77,7 +81,7 @@ func (s *Service) liveRun(progress turns.Progress) *liveRun {
 		s.relay.runs = map[string]*liveRun{}
 	}
 	run := s.relay.runs[progress.RunID]
-	if run == nil || progress.Stage == turns.StageStart {
+	if run == nil {
 		run = &liveRun{service: s, quiet: progress.Input.Trigger == plugin.TriggerHeartbeat, head: runHead{RunID: progress.RunID, Target: targetOf(progress.SessionKey)}}
 		s.relay.runs[progress.RunID] = run
 	}
@@ -93,6 +97,7 @@ func (s *Service) relayRun(progress turns.Progress) {
 	defer run.mu.Unlock()
 	switch progress.Stage {
 	case turns.StageStart:
+		run.restart()
 		run.agent("lifecycle", agentData{Phase: "start"})
 		if !run.quiet {
 			run.chat(chatEvent{State: "status", Phase: "starting_model"})
@@ -106,6 +111,12 @@ func (s *Service) relayRun(progress turns.Progress) {
 	case turns.StageEnd:
 		run.end(progress)
 	}
+}
+
+// restart drops the text of an attempt that was cut off.
+func (r *liveRun) restart() {
+	r.replaces, r.sent = r.replaces || r.sent > 0, 0
+	r.text.Reset()
 }
 
 func (r *liveRun) throttle() {
@@ -127,10 +138,11 @@ func (r *liveRun) flush() {
 	if r.sent = len(text); delta == "" || !r.service.Audience.Listening() {
 		return
 	}
-	r.agent("assistant", agentData{Text: text, Delta: delta})
+	r.agent("assistant", agentData{Text: text, Delta: delta, Replace: r.replaces})
 	if !r.quiet {
-		r.chat(chatEvent{State: "delta", DeltaText: delta, Message: reply(text)})
+		r.chat(chatEvent{State: "delta", DeltaText: delta, Replace: r.replaces, Message: reply(text)})
 	}
+	r.replaces = false
 }
 
 func (r *liveRun) tool(call plugin.Part, result *plugin.Message) {
@@ -143,6 +155,9 @@ func (r *liveRun) tool(call plugin.Part, result *plugin.Message) {
 
 func (r *liveRun) end(progress turns.Progress) {
 	outcome := progress.Outcome
+	if progress.Gap && outcome.Status == turns.StatusOK {
+		r.restart()
+	}
 	if r.text.Len() == 0 && !r.quiet {
 		r.text.WriteString(outcome.Text) // a command's answer, or a model that does not stream
 	}

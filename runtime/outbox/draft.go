@@ -43,7 +43,7 @@ type Draft struct {
 func (o *Outbox) NewDraft(ctx context.Context, message plugin.Outbound, resumed bool, visible func(string) string) *Draft {
 	enabled := o.options.Channels[message.Chat.Channel].Drafts.Enabled
 	// A message_sending hook must see the whole text before anybody else sees any of it.
-	if enabled == nil || o.options.Hooks.Has(plugin.MessageSending) || !enabled(message.Chat) {
+	if enabled == nil || o.options.Hooks.Has(plugin.MessageSending) || !enabled(message.Chat) || o.holderQueue(message.Chat) != "" {
 		return nil
 	}
 	d := &Draft{
@@ -103,7 +103,7 @@ func (d *Draft) Settle(change *plugin.Change) {
 	change.Records = append(change.Records, d.table.Delete(d.message.Key))
 	if !d.taken {
 		discard := piece{Outbound: plugin.Outbound{Key: "discard:" + d.message.Key + ":" + d.id, Chat: d.message.Chat}, DraftID: d.id}
-		change.Enqueue = append(change.Enqueue, discard.event())
+		change.Enqueue = append(change.Enqueue, discard.event(d.outbox.Clock.Now()))
 	}
 }
 
@@ -135,6 +135,10 @@ func (d *Draft) show(ctx context.Context) error {
 	message, options := d.message, d.outbox.options
 	if message.Text = d.text(); strings.TrimSpace(message.Text) == "" || message.Text == d.shown {
 		return nil
+	}
+	// A replica that has lost the run must not write over its successor's reply.
+	if err := queue.HoldOf(ctx).Confirm(ctx); err != nil {
+		return err
 	}
 	drafts := options.Channels[message.Chat.Channel].Drafts
 	if d.id != "" {

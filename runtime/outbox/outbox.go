@@ -4,7 +4,7 @@ package outbox
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -25,25 +25,30 @@ const (
 
 // Options are what an outbox works with.
 type Options struct {
-	Store    plugin.Store
+	queue.Options
 	Channels map[string]plugin.Channel
 	// Access returns the settings of a chat's account.
 	Access func(plugin.Chat) schema.ChannelAccess
-	Hooks  *plugin.Dispatcher
-	Mask   func(string) string
-	Log    *slog.Logger
+	// Account returns the ID of a chat's account, if it is configured.
+	Account func(plugin.Chat) (string, bool)
+	Hooks   *plugin.Dispatcher
+	Mask    func(string) string
 }
 
 // Outbox stores and delivers messages.
 type Outbox struct {
 	*queue.Worker
 	options Options
+
+	mu sync.Mutex
+	// held has a worker for each account whose listener this replica holds and needs for sending.
+	held map[string]*queue.Worker
 }
 
 // New returns an outbox that delivers nothing until it is started.
 func New(options Options) *Outbox {
-	o := &Outbox{options: options}
-	o.Worker = queue.New(options.Store, Queue, chatsAtOnce, o.deliver, options.Log)
+	o := &Outbox{options: options, held: map[string]*queue.Worker{}}
+	o.Worker = queue.New(options.Options, Queue, chatsAtOnce, o.deliver)
 	return o
 }
 
@@ -60,6 +65,9 @@ func (o *Outbox) Send(ctx context.Context, message plugin.Outbound) error {
 func (o *Outbox) deliver(ctx context.Context, claim plugin.Claim) error {
 	event := claim.Events[0]
 	message, err := records.Decode[piece](event.Payload)
+	if to := o.holderQueue(message.Chat); err == nil && to != "" && to != event.Queue {
+		return o.handOver(ctx, event, to)
+	}
 	if err == nil {
 		err = o.send(ctx, message)
 	} else {
@@ -70,7 +78,7 @@ func (o *Outbox) deliver(ctx context.Context, claim plugin.Claim) error {
 	}
 	o.settle(&event, err)
 	ctx = context.WithoutCancel(ctx)
-	if err := o.options.Store.Commit(ctx, plugin.Change{Lease: claim.Lease, Updates: []plugin.Event{event}}); err != nil {
+	if err := queue.HoldOf(ctx).Commit(plugin.Change{Updates: []plugin.Event{event}}); err != nil {
 		return err
 	}
 	if message.discards() {
@@ -119,6 +127,6 @@ func (o *Outbox) settle(event *plugin.Event, err error) {
 	if advice != nil && advice.RetryAfter > 0 {
 		pause = advice.RetryAfter
 	}
-	event.Due = time.Now().Add(pause)
+	event.Due = o.Clock.Now().Add(pause)
 	o.options.Log.Warn("a delivery failed and will be tried again", "chat", event.Lane, "in", pause, "error", err)
 }

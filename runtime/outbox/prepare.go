@@ -64,7 +64,7 @@ func (o *Outbox) Prepare(ctx context.Context, reply Reply) ([]plugin.Event, erro
 		if i == 0 && p.Text != "" {
 			p.DraftID = reply.Draft.take()
 		}
-		events = append(events, p.event())
+		events = append(events, p.event(o.Clock.Now()))
 	}
 	return events, nil
 }
@@ -97,8 +97,8 @@ func (o *Outbox) textLimit(chat plugin.Chat) int {
 
 func lane(chat plugin.Chat) string { return chat.Channel + ":" + chat.AccountID + ":" + chat.ID }
 
-func (p piece) event() plugin.Event {
-	return plugin.Event{Queue: Queue, Lane: lane(p.Chat), Key: p.Key, Payload: records.Encode(p), Created: time.Now()}
+func (p piece) event(now time.Time) plugin.Event {
+	return plugin.Event{Queue: Queue, Lane: lane(p.Chat), Key: p.Key, Payload: records.Encode(p), Created: now}
 }
 
 func (p piece) discards() bool { return p.DraftID != "" && p.Text == "" }

@@ -17,7 +17,13 @@ type Channel struct {
 	// Listen takes in one account's messages, passing each to [Runtime.Receive],
 	// until ctx ends. When it fails it is called again after a pause. A channel
 	// that is fed by a route leaves it nil.
+	// Where replicas share a store, one of them listens for each account, and another takes over when it stops.
 	Listen func(ctx context.Context, accountID string) error
+	// Webhook, if set, reports whether Listen only waits for the service's requests. It then runs on every replica.
+	Webhook func(accountID string) bool
+	// NeedsListener is true when Send and Typing work only in the process in which Listen runs.
+	// Replicas then leave both to the one that listens, and show no drafts.
+	NeedsListener bool
 	// Send delivers one message, which holds either text or one attachment.
 	// An error leads to a later attempt, unless it is a permanent [*SendError].
 	Send func(ctx context.Context, message Outbound) error

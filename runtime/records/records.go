@@ -4,6 +4,7 @@ package records
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -88,6 +89,22 @@ func (t Table[T]) Replace(row Row[T]) plugin.RecordWrite {
 // Delete returns the write that removes a key.
 func (t Table[T]) Delete(key string) plugin.RecordWrite {
 	return plugin.RecordWrite{Space: t.Space, Key: key, Delete: true}
+}
+
+// Remove returns the write that deletes a row only if nobody has changed it since it was read.
+func (t Table[T]) Remove(row Row[T]) plugin.RecordWrite {
+	write := t.Delete(row.Key)
+	write.IfVersion = &row.Version
+	return write
+}
+
+// Retry repeats a read and its write for as long as somebody else's write comes between them.
+func Retry[T any](edit func() (T, error)) (T, error) {
+	for {
+		if result, err := edit(); !errors.Is(err, plugin.ErrConflict) {
+			return result, err
+		}
+	}
 }
 
 // Commit makes writes together.

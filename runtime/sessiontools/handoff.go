@@ -113,6 +113,8 @@ func (t Tools) spawn(ctx context.Context, call plugin.ToolCall, args spawnArgs) 
 	spawn := &turns.Spawn{Parent: scope.SessionKey, Depth: 1, Label: args.Label, ReplyTo: running.ReplyTo, ReplyToLast: running.ReplyToLast}
 	if own, err := session.Peek(ctx, t.Runner.Store, scope.SessionKey); err == nil {
 		spawn.Depth = own.Depth + 1
+	} else if !errors.Is(err, plugin.ErrNotFound) {
+		return plugin.ToolResult{}, err
 	}
 	config := parent.Config.Subagents
 	input := turns.Input{
@@ -156,12 +158,9 @@ func (t Tools) spawnAgents(ctx context.Context, scope plugin.Scope, childID stri
 
 // Finish hands a spawned session's result to its parent. It is a turns.Finisher.
 func (t Tools) Finish(ctx context.Context, run turns.Finished, change *plugin.Change) error {
-	spawn := run.Input.Spawn
-	if spawn == nil {
-		spawn = t.spawnOf(ctx, run)
-	}
+	spawn, err := t.spawnOf(ctx, run)
 	if spawn == nil || run.Outcome.Status == turns.StatusAborted {
-		return nil
+		return err
 	}
 	origin := run.Input.Origin
 	origin.Via = slices.Concat(origin.Via, []string{run.SessionKey})
@@ -179,13 +178,16 @@ func (t Tools) Finish(ctx context.Context, run turns.Finished, change *plugin.Ch
 }
 
 // spawnOf lets a spawned session pass on what it makes of its own children's results.
-func (t Tools) spawnOf(ctx context.Context, run turns.Finished) *turns.Spawn {
-	if !run.Input.Result || strings.TrimSpace(run.Outcome.Text) == agent.Silence {
-		return nil
+func (t Tools) spawnOf(ctx context.Context, run turns.Finished) (*turns.Spawn, error) {
+	if run.Input.Spawn != nil || !run.Input.Result || strings.TrimSpace(run.Outcome.Text) == agent.Silence {
+		return run.Input.Spawn, nil
 	}
 	s, err := session.Peek(ctx, t.Runner.Store, run.SessionKey)
-	if err != nil || s.Parent == "" {
-		return nil
+	if errors.Is(err, plugin.ErrNotFound) {
+		return nil, nil
 	}
-	return &turns.Spawn{Parent: s.Parent, Label: s.Label, ReplyTo: s.ReportTo, ReplyToLast: s.ReportToLast}
+	if err != nil || s.Parent == "" {
+		return nil, err
+	}
+	return &turns.Spawn{Parent: s.Parent, Label: s.Label, ReplyTo: s.ReportTo, ReplyToLast: s.ReportToLast}, nil
 }

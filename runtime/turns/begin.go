@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/session"
 )
 
@@ -35,6 +36,10 @@ func (t *turn) begin(ctx context.Context) error {
 			return err
 		}
 	}
+	// A start in the future, from a clock that has since gone back, would put off every daily reset until then.
+	if now := t.Clock.Now(); t.session.Length == 0 || t.session.Started.Sub(now) > queue.JumpSlack {
+		t.session.Started = now
+	}
 	if t.session.Length == 0 {
 		t.Registry.Hooks.SessionStart(ctx, plugin.SessionEvent{Scope: t.scope, ResumedFrom: t.session.Previous})
 		for _, message := range input.History {
@@ -61,7 +66,7 @@ func (t *turn) resetReason() string {
 	case input.Trigger != plugin.TriggerMessage, len(input.Results) > 0:
 		return ""
 	}
-	return t.session.Expired(session.ResetRule(t.Settings.Config.Session, input.Origin.Chat), time.Now().In(t.agent.Zone))
+	return t.session.Expired(session.ResetRule(t.Settings.Config.Session, input.Origin.Chat), t.Clock.Now().In(t.agent.Zone))
 }
 
 // reset ends the transcript and returns what the hooks want said.
@@ -94,7 +99,7 @@ func (t *turn) append(items []item) {
 // touch notes when and where a person wrote.
 func (t *turn) touch() {
 	if input := t.first.input; input.Trigger == plugin.TriggerMessage {
-		t.session.Active, t.session.LastChat = time.Now(), cmp.Or(input.Origin.Chat, t.session.LastChat)
+		t.session.Active, t.session.LastChat = t.Clock.Now(), cmp.Or(input.Origin.Chat, t.session.LastChat)
 	}
 }
 
@@ -103,11 +108,11 @@ func (t *turn) steer(ctx context.Context) (took bool) {
 	if t.first.input.Mode != modeSteer {
 		return false
 	}
-	events, err := t.Store.Events(ctx, plugin.EventFilter{Queue: t.first.Queue, Lane: t.key, State: plugin.EventPending})
+	waiting, err := t.pending(ctx, t.first.Queue, t.key)
 	if err != nil {
 		return false // they stay stored and get the next turn
 	}
-	waiting := slices.DeleteFunc(decodeItems(events), func(i item) bool { return slices.Contains(t.session.Open.Events, i.ID) })
+	waiting = slices.DeleteFunc(waiting, func(i item) bool { return slices.Contains(t.session.Open.Events, i.ID) })
 	if other := slices.IndexFunc(waiting, func(i item) bool { return !sameVoice(t.first, i) }); other >= 0 {
 		waiting = waiting[:other]
 	}

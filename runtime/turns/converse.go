@@ -11,6 +11,7 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
 	"github.com/openclaw-go/openclaw/runtime/models"
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -24,8 +25,8 @@ func (t *turn) converse(ctx context.Context, resumed bool) error {
 		return err
 	}
 	change := t.session.Changes()
-	change.Lease, change.Updates, change.Volatile = t.lease, t.attempt(), true
-	if err := t.Store.Commit(ctx, change); err != nil {
+	change.Updates, change.Volatile = t.attempt(), true
+	if err := t.hold.Commit(change); err != nil {
 		return err
 	}
 	running, end := t.activate(ctx)
@@ -58,10 +59,14 @@ func (t *turn) activate(ctx context.Context) (running context.Context, end func(
 	running, stopTimer := context.WithTimeoutCause(ctx, cmp.Or(limit, noLimit), fmt.Errorf("the run took longer than its limit of %s", limit))
 	running, t.cancel = context.WithCancelCause(running)
 	t.mu.Lock()
+	if t.Peers != nil {
+		t.nudged = peers.NewBell()
+	}
 	if t.active[t.key] = t; t.withdrawn[t.first.Key] {
 		t.cancel(ErrAborted)
 	}
 	t.mu.Unlock()
+	t.heedOthers(running)
 	t.showTyping(running)
 	end = func() {
 		t.mu.Lock()
@@ -80,10 +85,8 @@ func (t *turn) agentTurn(ctx context.Context, resumed bool, storeErr *error) age
 	input := t.first.input
 	situation := t.situation()
 	group := plan.GroupSettings(situation.Groups, situation.GroupID)
-	save := func(ctx context.Context) error {
-		change := t.session.Changes()
-		change.Lease = t.lease
-		*storeErr = cmp.Or(*storeErr, t.Store.Commit(context.WithoutCancel(ctx), change))
+	save := func(context.Context) error {
+		*storeErr = cmp.Or(*storeErr, t.hold.Commit(t.session.Changes()))
 		return *storeErr
 	}
 	return agent.Turn{
@@ -92,7 +95,6 @@ func (t *turn) agentTurn(ctx context.Context, resumed bool, storeErr *error) age
 		Thinking: cmp.Or(input.Thinking, t.session.Thinking), ClientTools: input.ClientTools,
 		InDoubt: resumed && !t.Approvals.Awaited(ctx, t.first.Key),
 		Stream: func(text string) {
-			t.tell(t.first.Key, text, nil)
 			t.draft.Write(text)
 			t.publish(Progress{Stage: StageText, Text: text})
 		},

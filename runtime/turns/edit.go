@@ -2,7 +2,6 @@ package turns
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -53,29 +52,4 @@ func (t *turn) edit(ctx context.Context, edit Edit) error {
 		hooks.Emit(ctx, plugin.HookEvent{Name: plugin.EventSessionPatch, Scope: t.scope})
 	}
 	return t.finish(ctx, done)
-}
-
-// Withdraw stops a session's running turn and the operator's messages that wait behind it, or only the run with the given id. It returns their ids.
-func (r *Runner) Withdraw(ctx context.Context, sessionKey, runID string) ([]string, error) {
-	events, err := r.Store.Events(ctx, plugin.EventFilter{Queue: queueOf(sessionKey), Lane: sessionKey, State: plugin.EventPending})
-	stopped := []string{}
-	r.mu.Lock()
-	for _, i := range decodeItems(events) {
-		running := r.active[sessionKey] != nil && r.active[sessionKey].first.Key == i.Key
-		if own := i.input.Trigger == plugin.TriggerMessage && !i.input.fromChannel(); (running || own) && (runID == "" || runID == i.Key) {
-			stopped, r.withdrawn[i.Key] = append(stopped, i.Key), true
-		}
-	}
-	r.mu.Unlock()
-	if runID == "" {
-		r.Abort(sessionKey)
-	}
-	r.abort(func(t *turn) bool { return slices.Contains(stopped, t.first.Key) })
-	return stopped, err
-}
-
-func (r *Runner) forget(runID string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.withdrawn, runID)
 }

@@ -3,6 +3,7 @@ package turns
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -42,52 +43,62 @@ func (t *turn) park(ctx context.Context, cause error) error {
 
 func (t *turn) settle(ctx context.Context, change plugin.Change, state plugin.EventState, outcome Outcome) error {
 	ctx = context.WithoutCancel(ctx)
-	change.Lease = t.lease
-	change.Enqueue = t.replyEvents(ctx, outcome)
-	outcome.Delivered = len(change.Enqueue) > 0
+	replies, err := t.replyEvents(ctx, outcome)
+	if err != nil {
+		return err
+	}
+	change.Enqueue, outcome.Delivered = replies, len(replies) > 0
 	t.draft.Settle(&change)
 	finished := Finished{Request: Request{SessionKey: t.key, RunID: t.first.Key, Input: t.first.input}, Outcome: outcome, Began: t.began}
 	for _, finisher := range t.Finishers {
-		if err := finisher(ctx, finished, &change); err != nil {
+		if err := t.hold.Retry(func(ctx context.Context) error { return finisher(ctx, finished, &change) }); err != nil {
 			return err
 		}
 	}
-	for _, i := range t.items {
+	return t.end(t.items, change, state, outcome)
+}
+
+// end stores the outcome of items with a change, and then tells of it.
+func (t *turn) end(items []item, change plugin.Change, state plugin.EventState, outcome Outcome) error {
+	for _, i := range items {
 		i.State, i.Result = state, records.Encode(outcome)
 		change.Updates = append(change.Updates, i.Event)
 	}
-	if err := t.Store.Commit(ctx, change); err != nil {
+	if err := t.hold.Commit(change); err != nil {
 		return err
 	}
-	for _, i := range t.items {
-		t.forget(i.Key)
-		// In this order, a client has all of a run's events before the response that ends it.
-		t.publish(Progress{Stage: StageEnd, RunID: i.Key, Outcome: outcome})
-		t.tell(i.Key, "", &outcome)
-	}
-	if len(change.Enqueue) > 0 {
-		t.Wake()
+	t.wakeFor(change.Enqueue)
+	provider, model := t.modelUsed()
+	for _, i := range items {
+		t.publish(Progress{Stage: StageEnd, RunID: i.Key, Created: i.Created, Outcome: outcome, Provider: provider, Model: model})
 	}
 	return nil
 }
 
-func (t *turn) replyEvents(ctx context.Context, outcome Outcome) []plugin.Event {
+func (t *turn) replyEvents(ctx context.Context, outcome Outcome) ([]plugin.Event, error) {
 	text := t.replyText(outcome)
 	if text == "" {
-		return nil
+		return nil, nil
 	}
-	chat := t.replyChat(ctx)
+	var chat plugin.Chat
+	err := t.hold.Retry(func(ctx context.Context) (err error) {
+		chat, err = t.replyChat(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	if chat.ID == "" {
 		if input := t.first.input; input.ReplyToLast || input.ReplyTo.Channel != "" {
 			t.Log.Info("a reply has no chat to go to, and is only stored", "session", t.key, "run", t.first.Key)
 		}
-		return nil
+		return nil, nil
 	}
 	events, err := t.Outbox.Prepare(ctx, t.chatReply(ctx, chat, text))
 	if err != nil {
 		t.Log.Error("a reply cannot be sent, and is only stored", "session", t.key, "run", t.first.Key, "error", err)
 	}
-	return events
+	return events, nil
 }
 
 // replyText returns what a chat should see of an outcome, or "".
@@ -127,22 +138,25 @@ func audible(text string, input Input) string {
 	return rest
 }
 
-func (t *turn) replyChat(ctx context.Context) plugin.Chat {
+func (t *turn) replyChat(ctx context.Context) (plugin.Chat, error) {
 	input := t.first.input
 	if input.ReplyTo.ID != "" || !input.ReplyToLast || t.agent == nil {
-		return input.ReplyTo
+		return input.ReplyTo, nil
 	}
 	for _, key := range []string{t.key, t.agent.MainSession()} {
 		s, err := session.Peek(ctx, t.Store, key)
+		if err != nil && !errors.Is(err, plugin.ErrNotFound) {
+			return plugin.Chat{}, err
+		}
 		if err == nil && s.LastChat.ID != "" && cmp.Or(input.ReplyTo.Channel, s.LastChat.Channel) == s.LastChat.Channel {
-			return s.LastChat
+			return s.LastChat, nil
 		}
 	}
-	return input.ReplyTo
+	return input.ReplyTo, nil
 }
 
 // drop ends messages beyond the cap without a turn. With summarize, the conversation keeps the start of each.
-func (t *turn) drop(ctx context.Context, excess []item, summarize bool) error {
+func (t *turn) drop(excess []item, summarize bool) error {
 	t.Log.Warn("more messages wait than messages.queue.cap allows", "session", t.key, "dropped", len(excess))
 	if summarize {
 		lines := []string{fmt.Sprintf("(%d messages came too fast to be answered one by one:)", len(excess))}
@@ -152,11 +166,5 @@ func (t *turn) drop(ctx context.Context, excess []item, summarize bool) error {
 		t.session.Append(plugin.UserMessage(strings.Join(lines, "\n")))
 	}
 	outcome := Outcome{Status: StatusDropped, Error: "more messages were waiting than messages.queue.cap allows"}
-	change := t.session.Changes()
-	change.Lease = t.lease
-	for _, i := range excess {
-		i.State, i.Result = plugin.EventDone, records.Encode(outcome)
-		change.Updates = append(change.Updates, i.Event)
-	}
-	return t.Store.Commit(ctx, change)
+	return t.end(excess, t.session.Changes(), plugin.EventDone, outcome)
 }

@@ -3,16 +3,14 @@ package turns
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
 	"github.com/openclaw-go/openclaw/runtime/models"
 	"github.com/openclaw-go/openclaw/runtime/outbox"
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/records"
@@ -22,15 +20,18 @@ import (
 	"github.com/openclaw-go/openclaw/schema"
 )
 
-const controlAtOnce = 4
-
-// ErrAborted is the cause with which a run is stopped on purpose.
-var ErrAborted = errors.New("the run was stopped")
+const (
+	controlAtOnce = 4
+	closingPause  = 20 * time.Millisecond
+)
 
 // Options are what a Runner works with.
 type Options struct {
 	Settings *settings.Settings
 	Store    plugin.Store
+	// Peers is nil unless the store is shared.
+	Peers    *peers.Peers
+	Clock    queue.Clock
 	Roster   agent.Roster
 	Registry *registry.Registry
 	Models   *models.Models
@@ -43,7 +44,7 @@ type Options struct {
 	Approvals Approvals
 	// Finishers add their writes to the commit that ends a run.
 	Finishers []Finisher
-	// Observers see every run's progress, in order. They are called on the run's own goroutine and must not block.
+	// Observers see every run's progress, in order, on whichever replica it runs. They must not block.
 	Observers []func(Progress)
 	Log       *slog.Logger
 }
@@ -62,16 +63,23 @@ type Finished struct {
 	Began   time.Time
 }
 
-// Finisher records the end of a run elsewhere, in the same commit.
+// Finisher records the end of a run elsewhere, in the same commit. After an error it is called again, so it must then leave the change as it was.
 type Finisher func(ctx context.Context, run Finished, change *plugin.Change) error
 
 // Runner stores and runs inputs.
 type Runner struct {
 	Options
 	workers map[string]*queue.Worker
-	stopped chan struct{}
+	started time.Time
+	// working ends with Stop, and open with Close.
+	working, open       context.Context
+	endWorking, endOpen context.CancelFunc
 	// visit is nil in a gateway.
 	visit *visit
+
+	transcripts session.Cache
+	admitted    admitted
+	tracker     tracker
 
 	mu       sync.Mutex
 	active   map[string]*turn
@@ -82,32 +90,56 @@ type Runner struct {
 
 // New returns a Runner that stores inputs, and runs them once it is started.
 func New(options Options) *Runner {
-	r := &Runner{Options: options, stopped: make(chan struct{}), active: map[string]*turn{}, watchers: map[string][]*watcher{}, withdrawn: map[string]bool{}}
+	r := &Runner{Options: options, active: map[string]*turn{}, watchers: map[string][]*watcher{}, withdrawn: map[string]bool{}}
+	r.working, r.endWorking = context.WithCancel(context.Background())
+	r.open, r.endOpen = context.WithCancel(context.Background())
+	shared := queue.Options{Store: r.Store, Peers: r.Peers, Clock: r.Clock, Log: r.Log}
 	defaults := options.Settings.Config.Agents.Defaults
 	r.workers = map[string]*queue.Worker{
-		MainQueue:    queue.New(r.Store, MainQueue, defaults.MaxConcurrent, r.handle, r.Log),
-		SpawnedQueue: queue.New(r.Store, SpawnedQueue, defaults.Subagents.MaxConcurrent, r.handle, r.Log),
-		ControlQueue: queue.New(r.Store, ControlQueue, controlAtOnce, r.handleControl, r.Log),
+		MainQueue:    queue.New(shared, MainQueue, defaults.MaxConcurrent, r.handle),
+		SpawnedQueue: queue.New(shared, SpawnedQueue, defaults.Subagents.MaxConcurrent, r.handle),
+		ControlQueue: queue.New(shared, ControlQueue, controlAtOnce, r.handleControl),
 	}
 	return r
 }
 
 // Start begins with the turns that an earlier process left unfinished.
 func (r *Runner) Start() {
+	r.started = time.Now()
+	r.Follow()
 	for _, worker := range r.workers {
 		worker.Start()
 	}
 }
 
-// Stop lets running turns end until ctx does. The rest stay stored for the next start.
+// Stop lets running turns end until ctx does. The rest stay stored for the next start, or for another replica.
 func (r *Runner) Stop(ctx context.Context) {
 	r.visit.end()
+	r.endWorking()
 	var stopping sync.WaitGroup
 	for _, worker := range r.workers {
 		stopping.Go(func() { worker.Stop(ctx) })
 	}
 	stopping.Wait()
-	close(r.stopped)
+}
+
+// Close follows Stop, and ends every wait for a run. Runs that other replicas have may end first, until ctx does.
+func (r *Runner) Close(ctx context.Context) {
+	for r.Peers != nil && r.watched() && queue.Sleep(ctx, closingPause) {
+		continue
+	}
+	r.endOpen()
+}
+
+// wakeFor wakes only the workers of some events, since each look at a shared store is a round trip.
+func (r *Runner) wakeFor(events []plugin.Event) {
+	for _, event := range events {
+		if worker := r.workers[event.Queue]; worker != nil {
+			worker.Wake()
+		} else {
+			r.Outbox.Wake()
+		}
+	}
 }
 
 // Wake makes the workers look for events that were committed without Submit.
@@ -136,12 +168,17 @@ func (r *Runner) Event(request Request) (plugin.Event, error) {
 	if runID == "" {
 		runID = session.NewID()
 	}
-	return plugin.Event{Queue: queueName, Lane: key, Key: runID, Payload: records.Encode(input), Created: time.Now()}, nil
+	return plugin.Event{Queue: queueName, Lane: key, Key: runID, Payload: records.Encode(input), Created: r.Clock.Now()}, nil
+}
+
+func (r *Runner) modeOf(channel string) string {
+	config := &r.Settings.Config.Messages.Queue
+	return cmp.Or(config.ByChannel[channel], config.Mode)
 }
 
 func (r *Runner) queueMode(sessionKey, channel string) (mode string, debounceMs int) {
 	messages := r.Settings.Config.Messages
-	mode = cmp.Or(messages.Queue.ByChannel[channel], messages.Queue.Mode)
+	mode = r.modeOf(channel)
 	debounceMs, own := messages.Inbound.ByChannel[channel]
 	if !own {
 		debounceMs = messages.Inbound.DebounceMs
@@ -153,63 +190,32 @@ func (r *Runner) queueMode(sessionKey, channel string) (mode string, debounceMs 
 }
 
 // Submit stores a request. Once it returns nil, the input will be answered even if the process dies.
+// Its error may be [plugin.ErrBusy] or [ErrStore].
 func (r *Runner) Submit(ctx context.Context, request Request) (runID string, fresh bool, err error) {
 	event, err := r.Event(request)
 	if err != nil {
 		return "", false, err
 	}
-	event, fresh, err = r.Store.Enqueue(ctx, event)
-	if err != nil {
-		return "", false, fmt.Errorf("cannot store the input: %w", err)
+	if event, fresh, err = r.enqueue(ctx, event, request.Input); err != nil {
+		return "", false, err
 	}
-	if fresh && event.Queue != ControlQueue && request.Input.fromChannel() {
+	if fresh {
+		r.expect(event.Key)
+	}
+	if fresh && event.Queue != ControlQueue {
 		r.interrupt(event, request.Input)
 	}
-	r.workers[event.Queue].Wake()
+	r.wakeFor([]plugin.Event{event})
 	return event.Key, fresh, nil
 }
 
-// interrupt stops the run that a new message overtakes, unless that run has already taken the message.
-func (r *Runner) interrupt(event plugin.Event, input Input) {
-	if mode, _ := r.queueMode(event.Lane, input.Origin.Chat.Channel); mode == modeInterrupt {
-		r.abort(func(t *turn) bool { return t.key == event.Lane && t.newestSeen < event.ID })
-	}
-}
-
-// Abort stops a session's running turn and those that it spawned. It reports whether there were any.
-func (r *Runner) Abort(sessionKey string) bool {
-	spawnedBy := func(i item) bool { return i.Queue == SpawnedQueue && slices.Contains(i.input.Origin.Via, sessionKey) }
-	// If the store cannot be read, the tasks that have begun still stop.
-	waiting, _ := r.Store.Events(context.Background(), plugin.EventFilter{Queue: SpawnedQueue, State: plugin.EventPending})
-	r.mu.Lock()
-	for _, i := range decodeItems(waiting) {
-		if spawnedBy(i) {
-			r.withdrawn[i.Key] = true
-		}
-	}
-	r.mu.Unlock()
-	return r.abort(func(t *turn) bool { return t.key == sessionKey || spawnedBy(t.first) })
-}
-
-func (r *Runner) abort(chosen func(*turn) bool) (found bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, t := range r.active {
-		if chosen(t) {
-			t.cancel(ErrAborted)
-			found = true
-		}
-	}
-	return found
-}
-
-// Busy reports whether a session has a running turn.
+// Busy reports whether a session has a running turn, on any replica.
 func (r *Runner) Busy(sessionKey string) bool {
 	_, busy := r.Running(sessionKey)
-	return busy
+	return busy || r.tracker.running(sessionKey)
 }
 
-// Running returns the input of a session's running turn.
+// Running returns the input of a session's turn that runs in this process.
 func (r *Runner) Running(sessionKey string) (Input, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -221,10 +227,15 @@ func (r *Runner) Running(sessionKey string) (Input, bool) {
 
 // Pending returns the unfinished inputs of a queue, oldest first.
 func (r *Runner) Pending(ctx context.Context, queueName, sessionKey string) ([]Input, error) {
-	events, err := r.Store.Events(ctx, plugin.EventFilter{Queue: queueName, Lane: sessionKey, State: plugin.EventPending})
+	items, err := r.pending(ctx, queueName, sessionKey)
 	var inputs []Input
-	for _, item := range decodeItems(events) {
+	for _, item := range items {
 		inputs = append(inputs, item.input)
 	}
 	return inputs, err
+}
+
+func (r *Runner) pending(ctx context.Context, queueName, sessionKey string) ([]item, error) {
+	events, err := r.Store.Events(ctx, plugin.EventFilter{Queue: queueName, Lane: sessionKey, State: plugin.EventPending})
+	return decodeItems(events), err
 }

@@ -2,13 +2,16 @@ package turns
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
 	"github.com/openclaw-go/openclaw/runtime/outbox"
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/session"
 )
 
@@ -17,6 +20,7 @@ type turn struct {
 	*Runner
 	key   string
 	lease plugin.Lease
+	hold  *queue.Hold
 	// first names the run, and items are all the inputs that it answers.
 	first item
 	items []item
@@ -24,6 +28,9 @@ type turn struct {
 	newestSeen int64
 	began      time.Time
 	cancel     context.CancelCauseFunc
+	nudged     peers.Bell
+	// steps counts what has been reported to other replicas.
+	steps int
 
 	agent   *agent.Agent
 	session *session.Session
@@ -47,13 +54,15 @@ func (r *Runner) handle(ctx context.Context, claim plugin.Claim) error {
 	if r.holdBack(ctx, claim.Events[0].Lane) {
 		return nil
 	}
+	r.adopt(claim.Events)
 	t := r.newTurn(claim)
 	return t.guard(ctx, t.work)
 }
 
 func (t *turn) work(ctx context.Context) (err error) {
-	if t.session, err = session.Open(ctx, t.Store, t.key, t.agent.ID); err != nil {
-		return err
+	if t.session, err = t.transcripts.Open(ctx, t.Store, t.key, t.agent.ID); err != nil {
+		// Parking would not help: the session's next input would meet the same.
+		return fmt.Errorf("%w: %w", ErrStore, err)
 	}
 	if open := t.session.Open; open != nil && open.Events[0] == t.first.ID {
 		t.items = slices.DeleteFunc(t.items, func(i item) bool { return !slices.Contains(open.Events, i.ID) })
@@ -63,7 +72,7 @@ func (t *turn) work(ctx context.Context) (err error) {
 	// What a parked run left open must not reach a model as calls without results.
 	t.takeResults(t.whyUnanswered())
 	t.session.Open = nil
-	if ready, err := t.chooseItems(ctx); !ready {
+	if ready, err := t.chooseItems(); !ready {
 		return err
 	}
 	if err := t.updateScope(); err != nil {
@@ -80,15 +89,15 @@ func (t *turn) work(ctx context.Context) (err error) {
 }
 
 // chooseItems narrows the waiting items to those of this turn. It is not ready when it dropped some or must wait for more.
-func (t *turn) chooseItems(ctx context.Context) (ready bool, err error) {
+func (t *turn) chooseItems() (ready bool, err error) {
 	config := t.Settings.Config.Messages.Queue
 	if excess := overflow(t.items, config.Cap, config.Drop); len(excess) > 0 {
-		return false, t.drop(ctx, excess, config.Drop == "summarize")
+		return false, t.drop(excess, config.Drop == "summarize")
 	}
 	batch, notBefore := nextBatch(t.items)
-	if time.Until(notBefore) > time.Millisecond {
-		t.first.Due = notBefore
-		return false, t.Store.Commit(ctx, plugin.Change{Lease: t.lease, Updates: []plugin.Event{t.first.Event}, Volatile: true})
+	// A longer wait than the debounce means that the clock has gone back since the message came.
+	if wait := notBefore.Sub(t.Clock.Now()); wait > time.Millisecond && wait < batch[len(batch)-1].debounce()+queue.JumpSlack {
+		return false, t.postpone(notBefore)
 	}
 	t.items = batch
 	return true, nil

@@ -14,11 +14,20 @@ type visit struct {
 	// wanted holds, for each session, a channel that is closed once the command has an input for it.
 	wanted map[string]chan struct{}
 	over   chan struct{}
+	ending sync.Once
 }
 
 // OnlyOwnSessions limits the runner to the sessions that this process gives an input. Call it before Start.
 func (r *Runner) OnlyOwnSessions() {
 	r.visit = &visit{wanted: map[string]chan struct{}{}, over: make(chan struct{})}
+}
+
+// StepBack leaves all turns that have not begun to the replicas that serve.
+func (r *Runner) StepBack() {
+	for _, worker := range r.workers {
+		worker.Retire()
+	}
+	r.visit.end()
 }
 
 func (v *visit) add(sessionKey string) {
@@ -34,7 +43,7 @@ func (v *visit) add(sessionKey string) {
 
 func (v *visit) end() {
 	if v != nil {
-		close(v.over)
+		v.ending.Do(func() { close(v.over) })
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/records"
@@ -14,9 +16,48 @@ import (
 
 // watcher collects a run's progress, so that a slow reader never holds up the run. Runner.mu guards it.
 type watcher struct {
-	changed chan struct{}
-	text    []byte
+	changed peers.Bell
+	// unread is the text that the reader has yet to get, if it streams.
+	streams bool
+	unread  []byte
 	outcome *Outcome
+
+	// begun is true once there was text, and message holds that of the model's current message.
+	begun   bool
+	message []byte
+	// behind is true once the run's text no longer continues the reader's. The rest then comes from the outcome.
+	behind bool
+}
+
+func (w *watcher) take(progress Progress) {
+	w.behind = w.behind || progress.Gap || progress.Stage == StageStart && w.begun
+	switch {
+	case progress.Stage == StageEnd:
+		if w.outcome = &progress.Outcome; w.behind && w.begun && w.outcome.Status == StatusOK {
+			w.unread = append(w.unread, restOf(w.outcome.Text, string(w.message))...)
+		}
+	case w.behind || !w.streams:
+		return
+	case progress.Stage == StageTool:
+		w.message = nil
+	case progress.Stage == StageText:
+		w.begun, w.unread, w.message = true, append(w.unread, progress.Text...), append(w.message, progress.Text...)
+	}
+	w.changed.Ring()
+}
+
+// restOf returns what a reader who has the text read still needs of a reply. Text cannot be
+// taken back, so a reply that begins otherwise follows as a new paragraph.
+func restOf(reply, read string) string {
+	const paragraph = "\n\n"
+	read = strings.TrimPrefix(read, paragraph)
+	if rest, continues := strings.CutPrefix(reply, read); continues && read != "" {
+		return rest
+	}
+	if strings.HasSuffix(read, reply) {
+		return ""
+	}
+	return paragraph + reply
 }
 
 // Do stores a request and waits for its outcome. It passes the reply's text to stream, unless that is nil, as it is written.
@@ -24,7 +65,7 @@ func (r *Runner) Do(ctx context.Context, request Request, stream func(text strin
 	if request.RunID == "" {
 		request.RunID = session.NewID()
 	}
-	w, unwatch := r.watch(request.RunID)
+	w, unwatch := r.watch(request.RunID, stream != nil)
 	defer unwatch()
 	_, fresh, err := r.Submit(ctx, request)
 	if err != nil {
@@ -41,7 +82,7 @@ func (r *Runner) Do(ctx context.Context, request Request, stream func(text strin
 
 // Wait returns a run's outcome once it has ended. A run that waits gives up its place meanwhile.
 func (r *Runner) Wait(ctx context.Context, runID string) (Outcome, error) {
-	w, unwatch := r.watch(runID)
+	w, unwatch := r.watch(runID, false)
 	defer unwatch()
 	event, err := r.Store.Event(ctx, runID)
 	if err != nil {
@@ -50,6 +91,7 @@ func (r *Runner) Wait(ctx context.Context, runID string) (Outcome, error) {
 	if event.State != plugin.EventPending {
 		return records.Decode[Outcome](event.Result)
 	}
+	r.expect(runID)
 	defer queue.Yield(ctx)()
 	return r.follow(ctx, w, nil)
 }
@@ -62,8 +104,8 @@ func (o Outcome) Err() error {
 	return errors.New(o.Error)
 }
 
-func (r *Runner) watch(runID string) (w *watcher, unwatch func()) {
-	w = &watcher{changed: make(chan struct{}, 1)}
+func (r *Runner) watch(runID string, streams bool) (w *watcher, unwatch func()) {
+	w = &watcher{changed: peers.NewBell(), streams: streams}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.watchers[runID] = append(r.watchers[runID], w)
@@ -81,37 +123,56 @@ func (r *Runner) follow(ctx context.Context, w *watcher, stream func(string)) (O
 	for stopped := false; !stopped; {
 		select {
 		case <-w.changed:
-		case <-r.stopped:
+		case <-r.open.Done():
 			stopped = true
 		case <-ctx.Done():
 			return Outcome{}, context.Cause(ctx)
 		}
 		r.mu.Lock()
-		text, outcome := w.text, w.outcome
-		w.text = nil
+		text, outcome := w.unread, w.outcome
+		w.unread = nil
 		r.mu.Unlock()
-		if len(text) > 0 && stream != nil {
+		if len(text) > 0 {
 			stream(string(text))
 		}
 		if outcome != nil {
 			return *outcome, nil
 		}
 	}
-	return Outcome{}, fmt.Errorf("%w; the input is stored and will be answered after its next start", queue.ErrShutdown)
+	by := "after its next start"
+	if r.Peers != nil {
+		by = "by another replica"
+	}
+	return Outcome{}, fmt.Errorf("%w; the input is stored and will be answered %s", queue.ErrShutdown, by)
 }
 
-// tell passes more text, or the outcome, to those who watch a run.
-func (r *Runner) tell(runID, text string, outcome *Outcome) {
+func (r *Runner) tell(runID string, update func(*watcher)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, w := range r.watchers[runID] {
-		w.text = append(w.text, text...)
-		if outcome != nil {
-			w.outcome = outcome
-		}
-		select {
-		case w.changed <- struct{}{}:
-		default:
-		}
+		update(w)
 	}
+}
+
+// dismissal ends the wait for a run that has not ended itself.
+type dismissal struct {
+	RunID string `json:"runId"`
+	Error string `json:"error"`
+}
+
+func (r *Runner) dismiss(d dismissal) {
+	r.release(d)
+	peers.Tell(r.Peers, topicDismiss, d)
+}
+
+func (r *Runner) release(d dismissal) {
+	r.tell(d.RunID, func(w *watcher) {
+		w.take(Progress{Stage: StageEnd, Outcome: Outcome{Status: StatusError, Error: d.Error}})
+	})
+}
+
+func (r *Runner) watched() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.watchers) > 0
 }

@@ -10,10 +10,17 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
-// Chat is a chat service in memory.
+// Chat is a gateway's end of a chat service in memory. Replicas share the service.
 type Chat struct {
-	mu      sync.Mutex
+	// Shape, if set before the start, changes the channel that is registered.
+	Shape func(*plugin.Channel)
+
+	*chatService
 	receive func(context.Context, plugin.Inbound) error
+}
+
+type chatService struct {
+	mu      sync.Mutex
 	count   int
 	sent    []plugin.Outbound
 	failure error
@@ -23,7 +30,11 @@ func (c *Chat) register(api *plugin.API) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.receive = api.Runtime.Receive
-	api.Channel(plugin.Channel{ID: "chat", Send: c.send})
+	channel := plugin.Channel{ID: "chat", Send: c.send}
+	if c.Shape != nil {
+		c.Shape(&channel)
+	}
+	api.Channel(channel)
 	return nil
 }
 

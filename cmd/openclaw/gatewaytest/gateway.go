@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -44,6 +45,8 @@ type Gateway struct {
 	environ []string
 	store   *mortalStore
 	log     lockedBuffer
+	// skew is how far the gateway's clock is from the system's.
+	skew atomic.Int64
 }
 
 // Start compiles a project and starts its gateway, until the test ends.
@@ -66,14 +69,19 @@ func New(t testing.TB, project Project) *Gateway {
 
 // TryNew is New for a project that may not compile.
 func TryNew(t testing.TB, project Project) (*Gateway, error) {
-	g := &Gateway{t: t, Model: &Model{}, Chat: &Chat{}, StateDir: t.TempDir(), Caller: "127.0.0.1"}
+	g := newGateway(t, &chatService{})
+	return g, g.Rebuild(project)
+}
+
+func newGateway(t testing.TB, chats *chatService) *Gateway {
+	g := &Gateway{t: t, Model: &Model{}, Chat: &Chat{chatService: chats}, StateDir: t.TempDir(), Caller: "127.0.0.1"}
 	t.Cleanup(func() {
 		g.Stop()
 		if t.Failed() {
 			t.Logf("the gateway's log:\n%s", g.Log())
 		}
 	})
-	return g, g.Rebuild(project)
+	return g
 }
 
 // Rebuild compiles another project for the next start on the same state.
@@ -110,6 +118,7 @@ func (g *Gateway) TryStart() error {
 	}
 	g.Running, err = gateway.Load(gateway.Options{
 		Settings: s, Files: g.Built.Files, Plugins: g.Built.Plugins, Version: g.Built.Version, Log: s.Logger(&g.log, slog.LevelDebug),
+		Clock: g.Now,
 	})
 	if err != nil {
 		return err
@@ -161,8 +170,15 @@ func (g *Gateway) StopWithin(drain time.Duration) {
 // Crash ends the gateway as SIGKILL would: nothing more reaches the store.
 func (g *Gateway) Crash() {
 	g.FailWrites(true)
+	g.store.muted.Store(true)
 	g.Stop()
 }
+
+// SetClock moves the gateway's time of day, as an operator or a time server would. Timers do not notice.
+func (g *Gateway) SetClock(by time.Duration) { g.skew.Add(int64(by)) }
+
+// Now returns the gateway's time of day.
+func (g *Gateway) Now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }
 
 // FailWrites makes the store refuse every write, or work again.
 func (g *Gateway) FailWrites(fail bool) { g.store.dead.Store(fail) }

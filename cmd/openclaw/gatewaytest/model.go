@@ -55,11 +55,34 @@ func (m *Model) complete(ctx context.Context, request plugin.ModelRequest, strea
 	if script == nil {
 		script = Echo
 	}
-	reply, err := script(ctx, request)
+	reply, err := script(context.WithValue(ctx, streamKey{}, stream), request)
+	if reply.Model == streamed {
+		return reply, err
+	}
 	for word := range strings.SplitAfterSeq(reply.Text(), " ") {
 		stream(plugin.Delta{Text: word})
 	}
 	return reply, err
+}
+
+type streamKey struct{}
+
+// streamed marks a reply whose text a script has passed on itself.
+const streamed = "streamed"
+
+// Write returns a script that streams pieces of text. It calls between after each but the last, and fails if that does.
+func Write(between func(context.Context) error, pieces ...string) Script {
+	return func(ctx context.Context, _ plugin.ModelRequest) (reply plugin.Message, err error) {
+		stream, _ := ctx.Value(streamKey{}).(func(plugin.Delta))
+		for i := 0; i < len(pieces) && err == nil; i++ {
+			if stream(plugin.Delta{Text: pieces[i]}); i < len(pieces)-1 {
+				err = between(ctx)
+			}
+		}
+		reply = Say(strings.Join(pieces, ""))
+		reply.Model = streamed
+		return reply, err
+	}
 }
 
 // Echo is the default script.

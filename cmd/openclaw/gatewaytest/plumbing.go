@@ -14,6 +14,7 @@ import (
 type mortalStore struct {
 	plugin.Store
 	dead atomic.Bool
+	replicaFaults
 }
 
 var errDead = errors.New("the test has cut the store off")
@@ -21,6 +22,9 @@ var errDead = errors.New("the test has cut the store off")
 func (s *mortalStore) wrap(open func(context.Context) (plugin.Store, error)) func(context.Context) (plugin.Store, error) {
 	return func(ctx context.Context) (_ plugin.Store, err error) {
 		s.Store, err = open(ctx)
+		if shared, ok := s.Store.(plugin.SharedStore); ok {
+			return &mortalReplica{SharedStore: shared, mortal: s}, err
+		}
 		return s, err
 	}
 }

@@ -1,0 +1,104 @@
+package gateway
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/openclaw-go/openclaw/runtime/peers"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
+)
+
+const (
+	// leadLease is held by one serving replica, which does the housekeeping. While it is free, none serves.
+	leadLease    = "gateway"
+	topicServing = "gateway.serving"
+	pingLimit    = 2 * time.Second
+	// pingPause keeps a route that needs no token from loading the store.
+	pingPause = time.Second
+
+	// eventLifetime is how long a finished event is kept, and so how long a repeat of it is recognised.
+	eventLifetime = 7 * 24 * time.Hour
+	// greatLeap is a jump of the clock after which nothing is pruned for as long again, since the clock may be wrong.
+	greatLeap = 24 * time.Hour
+)
+
+// lead does the housekeeping whenever no other replica does, until Close. It reports whether another was serving already.
+func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
+	held, release, first, err := p.peers.Try(context.WithoutCancel(ctx), leadLease)
+	if err != nil {
+		return false, err
+	}
+	peers.Tell(p.peers, topicServing, "")
+	g.background(func(ctx context.Context) {
+		if first {
+			term, end := context.WithCancel(held)
+			stop := context.AfterFunc(ctx, end)
+			g.keepHouse(term, p)
+			stop()
+			end()
+			release()
+		}
+		for ctx.Err() == nil {
+			_ = p.peers.Hold(ctx, leadLease, func(ctx context.Context) error { // a lease that is lost is sought again
+				peers.Tell(p.peers, topicServing, "")
+				g.keepHouse(ctx, p)
+				return nil
+			})
+		}
+	})
+	return !first, nil
+}
+
+func (g *Gateway) keepHouse(ctx context.Context, p *parts) {
+	jumps := g.Clock.Jumps()
+	for pause := time.Minute; queue.Sleep(ctx, pause); {
+		if jumps() > greatLeap {
+			g.Log.Warn("the clock has leapt forward, so old events are kept for another day")
+			pause = greatLeap
+			continue
+		}
+		pause = time.Hour
+		err := p.store.Prune(ctx, g.Clock.Now().Add(-eventLifetime))
+		if err == nil && p.peers != nil {
+			err = p.runner.Tidy(ctx)
+		}
+		if err != nil && ctx.Err() == nil {
+			g.Log.Warn("cannot delete old events", "error", err)
+		}
+	}
+}
+
+// othersServe is for a command. It must not hold up the sessions of replicas that serve, or that begin to while it runs.
+func (g *Gateway) othersServe(ctx context.Context, p *parts) (bool, error) {
+	peers.Hear(p.peers, topicServing, func(string) { p.runner.StepBack() })
+	_, release, alone, err := p.peers.Try(ctx, leadLease)
+	if alone {
+		release()
+	}
+	return !alone, err
+}
+
+// storeProbe remembers for a moment whether a shared store answers.
+type storeProbe struct {
+	mu    sync.Mutex
+	asked time.Time
+	away  bool
+}
+
+func (s *storeProbe) isAway(ctx context.Context, store plugin.Store) bool {
+	shared, ok := store.(plugin.SharedStore)
+	if !ok {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.asked) >= pingPause {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pingLimit)
+		defer cancel()
+		s.away = shared.Ping(ctx) != nil
+		s.asked = time.Now()
+	}
+	return s.away
+}
