@@ -135,9 +135,13 @@ func (a *app) prepareBuilds(ctx context.Context, flags *projectFlags) ([]prepare
 	goVersion := sync.OnceValue(func() string { return a.goVersion(ctx) })
 	projects, each := make([]prepared, len(results)), make([][]diag.Diagnostic, len(results))
 	for i, result := range results {
+		result = withScripts(ctx, result)
 		result.CheckLock(flags.locked, goVersion)
 		projects[i].result = result
 		projects[i].build, each[i] = result.Build()
+	}
+	if ctx.Err() != nil {
+		return nil, a.reportFaults(first, ctx.Err())
 	}
 	diagnostics, elapsed := mergeTargets(results, each), time.Since(start)
 	a.printDiagnostics(first, diagnostics)

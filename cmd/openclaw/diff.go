@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,15 +19,15 @@ func (a *app) diffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show what an upgrade changes, with widened permissions first",
-		Long:  "Diff compares two gateways. Each is a built binary, a project's folder or a config file.\nNothing is run or built, and no secret is shown.",
+		Long:  "Diff compares two gateways. Each is a built binary, a project's folder or a config file.\nNothing is built, and no secret is shown. Of a project's TypeScript plugins, register is run with no I/O.",
 		Args:  cobra.ExactArgs(2),
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	strict := command.Flags().Bool("strict", false, "fail when a permission is widened")
 	vars := command.Flags().StringArray("var", nil, "`NAME=VALUE` for a ${NAME} that decides what a project links")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		before, beforeErr := a.diffSide(args[0], *vars)
-		after, afterErr := a.diffSide(args[1], *vars)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		before, beforeErr := a.diffSide(command.Context(), args[0], *vars)
+		after, afterErr := a.diffSide(command.Context(), args[1], *vars)
 		if err := errors.Join(beforeErr, afterErr); err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func (a *app) diffCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) diffSide(name string, vars []string) (diff.Side, error) {
+func (a *app) diffSide(ctx context.Context, name string, vars []string) (diff.Side, error) {
 	info, err := os.Stat(a.abs(name))
 	isConfig := slices.Contains([]string{".json", ".json5", ".hcl", ".cue"}, filepath.Ext(name))
 	if !isConfig && (err != nil || !info.IsDir()) {
@@ -59,7 +60,7 @@ func (a *app) diffSide(name string, vars []string) (diff.Side, error) {
 	if err != nil {
 		return diff.Side{}, err
 	}
-	result := compiler.Compile(input)
+	result := withScripts(ctx, compiler.Compile(input))
 	build, err := a.readSources(result)
 	if err != nil {
 		return diff.Side{}, fmt.Errorf("the project %s has errors", name)

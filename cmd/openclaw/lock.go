@@ -24,6 +24,7 @@ func (a *app) lockCommand() *cobra.Command {
 		Use:   "lock",
 		Short: "Record what the project is built from in " + lock.Name,
 		Long: "Lock records a digest of every skill, plugin and instruction file, the Go modules, and the versions of the compiler and Go.\n" +
+			"It also records what each linked TypeScript plugin registers, so that check knows it.\n" +
 			"From then on, check and build warn of any difference, and fail on one under --locked.",
 		Args: cobra.NoArgs,
 	}
@@ -37,6 +38,7 @@ func (a *app) lockCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		result = withScripts(command.Context(), result)
 		if _, err := a.readSources(result); err != nil {
 			return err
 		}

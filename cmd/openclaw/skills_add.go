@@ -160,6 +160,9 @@ func (a *addition) lock(ctx context.Context, previous *lock.File, dir string, fr
 	if err != nil {
 		return nil, err
 	}
+	if previous == nil {
+		project = withScripts(ctx, project)
+	}
 	if _, err := a.readSources(project); err != nil {
 		return nil, errNotAdded
 	}

@@ -1,0 +1,3 @@
+export default function handler(event: { messages: string[] }) {
+  event.messages.push("Try /define SLO.");
+}
