@@ -85,6 +85,9 @@ func Run(ctx context.Context, built Gateway, process Process) int {
 	if err == nil {
 		return 0
 	}
+	if own, ok := errors.AsType[plugin.ExitStatus](err); ok {
+		return int(own)
+	}
 	fmt.Fprintf(a.Stderr, "%s: %s\n", root.Name(), a.mask(err.Error()))
 	if status == 2 {
 		fmt.Fprintf(a.Stderr, "See '%s --help'.\n", command.CommandPath())

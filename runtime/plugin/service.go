@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"io"
+	"strconv"
 )
 
 // Service is background work. Services start in the order of registration,
@@ -25,6 +26,11 @@ type CLICommand struct {
 	// Run gets the words after the name, flags included. An error gives exit status 1.
 	Run func(ctx context.Context, call CLICall) error
 }
+
+// ExitStatus is an error that ends a CLI command with that status, and with no further message.
+type ExitStatus int
+
+func (s ExitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
 // CLICall is one use of a CLI command.
 type CLICall struct {

@@ -81,6 +81,10 @@ type Registration struct {
 	Name        string `json:"name,omitempty"`
 	Description string `json:"description,omitempty"`
 	Site        Site   `json:"site,omitzero"`
+	// Key finds its handler in the VM: its kind, its name, and its number among those that share both.
+	Key string `json:"key"`
+	// Implied is set for the CLI command that comes with a chat command's action.
+	Implied bool `json:"implied,omitempty"`
 
 	// These belong to tools and factories. A factory's Names hold "*" when it may make tools that are not listed.
 	Parameters json.RawMessage `json:"parameters,omitempty"`
@@ -113,6 +117,8 @@ type Subject struct {
 	Config, Settings json.RawMessage
 	// Agents are the ids of the gateway's agents, the default one first.
 	Agents []string
+	// OS and Arch name the target as Go does. They default to the builder's.
+	OS, Arch string
 }
 
 // Failure is an error that a plugin's code threw while it was loaded or registered.

@@ -1,0 +1,53 @@
+'use strict';
+// api.registerContextEngine.
+
+const config = require('./config');
+const ledger = require('./ledger');
+const messages = require('./messages');
+
+/** @import { Call, Facts, Foreign } from './types' */
+
+/** What an engine's compact returns to leave the work to the gateway. */
+exports.DELEGATED = Object.freeze({ ok: true, compacted: false, reason: 'left to the gateway' });
+
+/** @param {Facts} facts */
+const sessionOf = ({ scope }) => ({ sessionId: scope.sessionId, sessionKey: scope.sessionKey, agentId: scope.agentId, isHeartbeat: scope.trigger === 'heartbeat' });
+
+/** @type {Record<string, (engine: Foreign, facts: Facts, call: Call) => Promise<unknown>>} */
+const steps = {
+  async assemble(engine, facts) {
+    const prompt = messages.textsOf(facts.messages?.findLast((message) => message.role === 'user')).join('\n');
+    const result = await engine.assemble({ ...sessionOf(facts), messages: messages.showAll(facts.messages), prompt });
+    const addition = result.systemPromptAddition ? [{ role: 'user', content: result.systemPromptAddition }] : [];
+    return [...addition, ...result.messages].map(messages.read);
+  },
+
+  async afterTurn(engine, facts) {
+    const all = messages.showAll(facts.messages);
+    const prePromptMessageCount = Math.max(0, all.findLastIndex((message) => message.role === 'user'));
+    const added = all.slice(prePromptMessageCount);
+    if (engine.afterTurn) await engine.afterTurn({ ...sessionOf(facts), messages: all, prePromptMessageCount });
+    else if (engine.ingestBatch) await engine.ingestBatch({ ...sessionOf(facts), messages: added });
+    else for (const message of added) await engine.ingest?.({ ...sessionOf(facts), message });
+  },
+
+  async compact(engine, facts, call) {
+    const result = await engine.compact({ ...sessionOf(facts), force: true, customInstructions: facts.text, abortSignal: call.signal });
+    if (result?.ok === false) throw new Error(result.reason ?? 'the context engine could not compact');
+    return { delegated: result === exports.DELEGATED, compacted: result?.compacted === true, summary: result?.result?.summary };
+  },
+};
+
+/**
+ * @param {string} id
+ * @param {Function} factory
+ */
+exports.registerContextEngine = function registerContextEngine(id, factory) {
+  if (!ledger.needFunction(factory, `the context engine "${id}"`, 'factory')) return;
+  /** @type {Foreign} */
+  let engine;
+  ledger.add({ kind: 'contextEngine', name: '' }, async (facts, call) => {
+    engine ??= factory(config.attach({ workspaceDir: config.agent()?.workspace, agentDir: config.agentDir() }, 'config'));
+    return steps[facts.reason ?? ''](await engine, facts, call);
+  });
+};

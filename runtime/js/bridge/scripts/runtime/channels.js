@@ -1,0 +1,49 @@
+'use strict';
+// api.runtime.channel. Of it, only the sends work: they store a message in the outbox.
+
+const host = require('internal/host');
+const { lacking } = require('../absent');
+
+/** @import { Foreign } from '../types' */
+
+const SENDS = {
+  discord: 'sendMessageDiscord',
+  imessage: 'sendMessageIMessage',
+  line: 'sendMessageLine',
+  signal: 'sendMessageSignal',
+  slack: 'sendMessageSlack',
+  telegram: 'sendMessageTelegram',
+  whatsapp: 'sendMessageWhatsApp',
+};
+
+const ABSENT = {
+  commands: 'isControlCommandMessage resolveCommandAuthorizedFromAuthorizers shouldComputeCommandAuthorized shouldHandleTextCommands',
+  media: 'fetchRemoteMedia saveMediaBuffer',
+  pairing: 'buildPairingReply readAllowFromStore upsertPairingRequest',
+  reply: 'dispatchReplyFromConfig dispatchReplyWithBufferedBlockDispatcher finalizeInboundContext formatAgentEnvelope',
+  routing: 'buildAgentSessionKey resolveAgentRoute',
+  session: 'readSessionUpdatedAt recordInboundSession resolveStorePath updateLastRoute',
+  text: 'chunkMarkdownText chunkText convertMarkdownTables hasControlCommand resolveTextChunkLimit',
+};
+
+/**
+ * @param {string} channel
+ * @param {string | number} to a chat's id, with or without OpenClaw's prefixes and topic
+ * @param {string} text
+ * @param {Foreign} [options]
+ */
+async function send(channel, to, text, options) {
+  const [, kind, id, topic] = /^(?:(user|channel|group):)?(.*?)(?::topic:(\d+))?$/s.exec(String(to).trim().replace(`${channel}:`, '')) ?? [];
+  const threadId = options?.messageThreadId ?? options?.threadId ?? options?.threadTs ?? topic;
+  const replyTo = options?.replyToMessageId ?? options?.replyToId ?? options?.replyTo;
+  const chat = { channel, id, type: kind === 'user' ? 'direct' : kind, threadId: threadId?.toString(), accountId: options?.accountId === 'default' ? undefined : options?.accountId };
+  await host.start('bridge.send', { chat, text: [text, options?.mediaUrl].filter(Boolean).join('\n'), replyTo: replyTo?.toString() });
+  return { channel, chatId: id, channelId: id };
+}
+
+for (const [channel, name] of Object.entries(SENDS)) exports[channel] = { [name]: send.bind(undefined, channel) };
+for (const [group, names] of Object.entries(ABSENT)) exports[group] = lacking(`api.runtime.channel.${group}`, names);
+
+exports.outbound = {
+  loadAdapter: async (/** @type {string} */ channel) => ({ sendText: (/** @type {Foreign} */ message) => send(channel, message.to, message.text, message) }),
+};

@@ -1,0 +1,131 @@
+'use strict';
+// api.registerTool: tools, and the factories that make them for each run.
+
+const host = require('internal/host');
+const config = require('./config');
+const ledger = require('./ledger');
+const signature = require('./signature');
+
+/** @import { Call, Facts, Foreign, Registration, Scope } from './types' */
+
+/** How many runs' tools are kept for each factory. One that was dropped is made again when it is called. */
+const KEPT_RUNS = 64;
+
+/** @type {{make: Function, optional: boolean}[]} */
+const late = [];
+/** @type {Map<Registration, Function>} the factories, for the capture to try */
+exports.factories = new Map();
+
+/**
+ * @param {Foreign} tool
+ * @param {Foreign} [options]
+ */
+exports.registerTool = function registerTool(tool, options) {
+  const optional = options?.optional === true;
+  const make = typeof tool === 'function' ? tool : tool?.contextVersion === 2 ? tool.create.bind(tool) : undefined;
+  if (!ledger.open && ledger.setup.lateTools) {
+    late.push({ make: make ?? (() => tool), optional });
+    host.call('bridge.lateTools', {});
+  } else if (make) {
+    const names = [...new Set([options?.name, ...(options?.names ?? [])].filter(Boolean))];
+    if (ledger.add({ kind: 'factory', name: names.join(', '), names: names.length > 0 ? names : ['*'], optional }, serveFactory(make))) {
+      exports.factories.set(ledger.registrations[ledger.registrations.length - 1], make);
+    }
+  } else if (ledger.needFunction(tool?.execute, `the tool "${tool?.name}"`, 'execute')) {
+    ledger.add({ ...describe(tool), optional }, (facts, call) => use(tool, facts, call));
+  }
+};
+
+/** @param {Foreign} tool */
+function describe(tool) {
+  return {
+    kind: 'tool',
+    name: String(tool.name),
+    description: String(tool.description ?? tool.label ?? ''),
+    parameters: signature.schemaOf(tool.parameters),
+    prepares: typeof tool.prepareArguments === 'function',
+  };
+}
+
+/** @type {WeakMap<Function, boolean>} */
+const argumentsFirst = new WeakMap();
+
+/**
+ * @param {Foreign} tool
+ * @param {Facts} facts
+ * @param {Call} call
+ */
+async function use(tool, facts, call) {
+  if (facts.reason === 'prepare') return tool.prepareArguments(facts.params);
+  if (tool.ownerOnly === true && !facts.scope.owner) throw new Error("only the gateway's owner may use this tool");
+  if (!argumentsFirst.has(tool.execute)) argumentsFirst.set(tool.execute, signature.takesArgumentsFirst(tool));
+  const args = argumentsFirst.get(tool.execute) ? [facts.params, { toolCallId: facts.id, signal: call.signal }] : [facts.id, facts.params, call.signal, () => {}];
+  return require('./messages').readResult(await tool.execute(...args));
+}
+
+/** @param {Scope} scope */
+function toolContext(scope) {
+  const { agentId, sessionKey, sessionId, chat } = scope;
+  const context = {
+    agentId, sessionKey, sessionId,
+    workspaceDir: scope.workspace,
+    messageChannel: chat.channel || undefined,
+    agentAccountId: chat.channel ? (chat.accountId ?? 'default') : undefined,
+    deliveryContext: chat.channel ? { channel: chat.channel, to: chat.id, accountId: chat.accountId, threadId: chat.threadId } : undefined,
+    requesterSenderId: scope.sender.id || undefined,
+    senderIsOwner: scope.owner,
+    sandboxed: scope.sandboxed,
+    fsPolicy: { workspaceOnly: scope.confined },
+    getRuntimeConfig: config.whole,
+  };
+  host.lazy(context, 'agentDir', () => config.agentDir(agentId));
+  return config.attach(context, 'config', 'runtimeConfig');
+}
+
+/**
+ * @param {Function} make
+ * @param {Scope} scope
+ * @returns {Promise<Foreign[]>}
+ */
+exports.makeTools = async (make, scope) => [await make(toolContext(scope))].flat().filter(Boolean);
+
+/**
+ * The handler lists a run's tools, and with a name uses one of them.
+ * @param {Function} make
+ */
+function serveFactory(make) {
+  /** @type {Map<number | undefined, Foreign[]>} */
+  const kept = new Map();
+  return async (/** @type {Facts} */ facts, /** @type {Call} */ call) => {
+    const tools = kept.get(facts.ticket) ?? (await exports.makeTools(make, facts.scope));
+    kept.set(facts.ticket, tools);
+    if (kept.size > KEPT_RUNS) kept.delete(kept.keys().next().value);
+    if (facts.name === undefined) {
+      const usable = tools.filter((tool) => ledger.needFunction(tool.execute, `the tool "${tool.name}"`, 'execute'));
+      return usable.map((tool) => ({ ...describe(tool), optional: lateOptional.has(tool) }));
+    }
+    const tool = tools.findLast((candidate) => candidate.name === facts.name);
+    if (!tool) throw new Error(`its factory no longer makes the tool "${facts.name}"`);
+    return use(tool, facts, call);
+  };
+}
+
+/** @type {WeakSet<object>} */
+const lateOptional = new WeakSet();
+
+/**
+ * Makes the tools that were registered after register had returned. Of two with one name, the newer counts.
+ * @param {object} context
+ */
+async function makeLate(context) {
+  const tools = new Map();
+  for (const { make, optional } of late) {
+    for (const tool of [await make(context)].flat().filter(Boolean)) {
+      tools.set(tool.name, tool);
+      if (optional) lateOptional.add(tool);
+    }
+  }
+  return [...tools.values()];
+}
+
+ledger.handlers.set('late tools', serveFactory(makeLate));

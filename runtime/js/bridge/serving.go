@@ -1,0 +1,128 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"github.com/openclaw-go/openclaw/runtime/js/engine"
+	"github.com/openclaw-go/openclaw/runtime/js/node/network"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/rpc"
+)
+
+func (l *linked) bindCommand(r Registration) {
+	l.api.Command(plugin.Command{
+		Name: r.Name, Description: r.Description, AcceptsArgs: r.AcceptsArgs, Public: r.Public, Replaces: r.Replaces,
+		Run: func(ctx context.Context, call plugin.CommandCall) (string, error) {
+			return invoke[string](ctx, l, facts{Key: r.Key, Scope: scopeOf(call.Scope), Text: call.Args, Authorized: call.Authorized})
+		},
+	})
+}
+
+func (l *linked) bindService(r Registration) {
+	l.api.Service(plugin.Service{
+		ID:    r.Name,
+		Start: func(ctx context.Context) error { return l.startPart(ctx, facts{Key: r.Key}) },
+		Stop: func(ctx context.Context) error {
+			l.vms.forget(r.Key)
+			if in := l.vms.running(); in != nil {
+				return in.invoke(ctx, facts{Key: r.Key, Reason: "stop"}, nil)
+			}
+			return nil
+		},
+	})
+}
+
+// methodResponse is what a handler passed to respond.
+type methodResponse struct {
+	OK            bool
+	Payload       json.RawMessage
+	Code, Message string
+}
+
+func (l *linked) bindMethod(r Registration) {
+	l.api.Method(plugin.Method{Name: r.Name, Scope: r.Scope, Run: func(ctx context.Context, call plugin.MethodCall) (json.RawMessage, error) {
+		response, err := invoke[methodResponse](ctx, l, facts{Key: r.Key, Params: call.Params})
+		switch {
+		case err != nil:
+			return nil, rpc.Unavailable(err)
+		case !response.OK:
+			return nil, &rpc.Error{Code: cmp.Or(response.Code, rpc.CodeInvalid), Message: response.Message, Payload: response.Payload}
+		}
+		return response.Payload, nil
+	}})
+}
+
+func (l *linked) bindRoute(r Registration) {
+	if r.Kind == KindFallback {
+		l.api.Fallback(plugin.Fallback{Auth: plugin.Auth(r.Auth), Handle: func(w http.ResponseWriter, request *http.Request) bool {
+			// A catch-all that is broken must not answer for every other plugin's.
+			handled, _ := l.serve(r, w, request)
+			return handled
+		}})
+		return
+	}
+	l.api.Route(plugin.Route{Path: r.Name, Prefix: r.Prefix, Auth: plugin.Auth(r.Auth), Handler: func(w http.ResponseWriter, request *http.Request) {
+		switch handled, err := l.serve(r, w, request); {
+		case handled:
+		case err != nil:
+			http.Error(w, "the plugin "+l.api.ID+" failed", http.StatusInternalServerError)
+		default:
+			http.NotFound(w, request)
+		}
+	}})
+}
+
+// serve reports whether the handler answered. A handler may return before it does.
+func (l *linked) serve(r Registration, w http.ResponseWriter, request *http.Request) (bool, error) {
+	in, err := l.vms.get(request.Context())
+	if err != nil {
+		return false, err
+	}
+	exchange, ticket := network.NewExchange(w, request), in.exchanges.tickets.Add(1)
+	in.exchanges.waiting.Store(ticket, exchange)
+	defer in.exchanges.waiting.Delete(ticket)
+	failure := make(chan error, 1)
+	go func() {
+		// The request's end does not cancel this, so that a handler which fails after it has answered is still logged.
+		var outcome routeOutcome
+		err := in.invoke(context.WithoutCancel(request.Context()), facts{Key: r.Key, Ticket: ticket}, &outcome)
+		if err != nil && !errors.Is(err, engine.ErrClosed) {
+			l.api.Logger.Error("an HTTP handler failed", "path", request.URL.Path, "error", err)
+		}
+		failure <- err
+		if err != nil || outcome.Declined {
+			exchange.Abandon()
+		}
+	}()
+	if exchange.Serve() {
+		return true, nil
+	}
+	select {
+	case err = <-failure:
+	default:
+	}
+	return false, cmp.Or(err, in.vm.Err())
+}
+
+type routeOutcome struct{ Declined bool }
+
+// exchanges are the HTTP requests that wait for JavaScript to pick them up.
+type exchanges struct {
+	tickets atomic.Int64
+	waiting sync.Map
+}
+
+func (e *exchanges) describe(_ context.Context, host *engine.Host, ticket int64) (network.Description, error) {
+	waiting, _ := e.waiting.LoadAndDelete(ticket)
+	exchange, ok := waiting.(*network.Exchange)
+	if !ok {
+		return network.Description{}, errors.New("the client has gone")
+	}
+	return exchange.Describe(host), nil
+}
