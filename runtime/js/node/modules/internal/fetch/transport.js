@@ -1,0 +1,89 @@
+'use strict';
+// One HTTP request and its answer, through the host's client.
+
+const host = require('internal/host');
+const { Content } = require('internal/fetch/body');
+
+/** @typedef {import('internal/fetch/body').Source} Source */
+/** @typedef {{url: URL, method: string, headers: Iterable<[string, string]>, body?: string | Uint8Array | Source, signal?: AbortSignal}} Hop */
+
+/** @param {number} handle */
+const release = (handle) => host.call('net.close', { handle });
+
+// A response that nobody holds any more gives its connection back.
+const abandoned = new FinalizationRegistry(release);
+
+/**
+ * @param {number} handle
+ * @param {AbortSignal | undefined} signal
+ * @returns {Source}
+ */
+function download(handle, signal) {
+  // The listener must not hold the source, or a long-lived signal would keep it from being collected.
+  const abort = release.bind(undefined, handle);
+  signal?.addEventListener('abort', abort, { once: true });
+  const cancel = () => {
+    signal?.removeEventListener('abort', abort);
+    release(handle);
+  };
+  const source = {
+    cancel,
+    async read() {
+      try {
+        signal?.throwIfAborted();
+        const { data, end } = await host.start('fetch.read', { handle });
+        if (!end) return host.decode(data);
+        cancel();
+        return null;
+      } catch (cause) {
+        cancel();
+        throw signal?.aborted ? signal.reason : new TypeError('terminated', { cause });
+      }
+    },
+  };
+  abandoned.register(source, handle);
+  return source;
+}
+
+/**
+ * Feeds a streamed body to the request. It rejects only with an error of the source.
+ * @param {Source} source
+ * @param {number} handle
+ */
+async function upload(source, handle) {
+  try {
+    for (let chunk = await source.read(); chunk; chunk = await source.read()) {
+      const sent = await host.start('fetch.write', { handle, data: host.encode(chunk) }).then(() => true, () => false);
+      if (!sent) return source.cancel();
+    }
+    await host.start('fetch.write', { handle, end: true }).catch(() => {});
+  } finally {
+    release(handle);
+  }
+}
+
+/**
+ * @param {Hop} hop
+ * @returns {Promise<{status: number, statusText: string, headers: Record<string, string[]>, content: InstanceType<typeof Content>}>}
+ */
+async function send({ url, method, headers, body, signal }) {
+  /** @type {Record<string, unknown>} */
+  const request = { origin: url.origin, target: url.pathname + url.search, method, headers: [...headers] };
+  if (url.protocol === 'https:') request.insecure = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
+  let sourceError;
+  if (typeof body === 'string') request.text = body;
+  else if (body instanceof Uint8Array) request.data = host.encode(body);
+  else if (body) {
+    const handle = request.upload = host.call('fetch.upload', {});
+    upload(body, handle).catch((error) => { sourceError = error; });
+  }
+  const answer = await host.start('fetch.send', request, { signal }).catch((/** @type {unknown} */ error) => {
+    throw sourceError ?? error;
+  });
+  const content = answer.handle
+    ? new Content({ source: download(answer.handle, signal) })
+    : new Content({ whole: answer.text ?? host.decode(answer.data ?? null), signal });
+  return { status: answer.status, statusText: answer.statusText, headers: answer.headers, content };
+}
+
+module.exports = { send };

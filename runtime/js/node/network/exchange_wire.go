@@ -1,0 +1,90 @@
+package network
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+)
+
+// exchangeWire is JavaScript's end of an Exchange. Writes are the response.
+// Reads give the request's body, then wait for the exchange to end or be upgraded.
+type exchangeWire struct {
+	*io.PipeWriter
+	request  *http.Request
+	pending  []byte
+	bodyRead chan struct{}
+
+	once     sync.Once
+	settled  chan struct{}
+	upgraded io.Reader
+}
+
+func newExchangeWire(response *io.PipeWriter, r *http.Request) *exchangeWire {
+	w := &exchangeWire{PipeWriter: response, request: r, bodyRead: make(chan struct{}), settled: make(chan struct{})}
+	if r.ContentLength == 0 {
+		close(w.bodyRead)
+	}
+	return w
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+// Close ends the response, and any read that waits.
+func (w *exchangeWire) Close() error {
+	w.settle(nil)
+	return w.PipeWriter.Close()
+}
+
+// settle ends the wait of Read: with the client's own bytes after an upgrade, or with the end.
+func (w *exchangeWire) settle(upgraded io.Reader) {
+	w.once.Do(func() {
+		w.upgraded = upgraded
+		close(w.settled)
+	})
+}
+
+func (w *exchangeWire) Read(into []byte) (int, error) {
+	for len(w.pending) == 0 && !isClosed(w.bodyRead) {
+		if isClosed(w.settled) || !w.readBody(into) {
+			return 0, io.EOF
+		}
+	}
+	if len(w.pending) > 0 {
+		n := copy(into, w.pending)
+		w.pending = w.pending[n:]
+		return n, nil
+	}
+	<-w.settled
+	if w.upgraded == nil {
+		return 0, io.EOF
+	}
+	return w.upgraded.Read(into)
+}
+
+// readBody frames the next part of the body, and reports whether the body is sound so far.
+func (w *exchangeWire) readBody(scratch []byte) bool {
+	n, err := w.request.Body.Read(scratch)
+	chunked := w.request.ContentLength < 0
+	if chunked && n > 0 {
+		w.pending = fmt.Appendf(w.pending, "%x\r\n%s\r\n", n, scratch[:n])
+	} else {
+		w.pending = append(w.pending, scratch[:n]...)
+	}
+	if !errors.Is(err, io.EOF) {
+		return err == nil
+	}
+	if chunked {
+		w.pending = append(w.pending, "0\r\n\r\n"...)
+	}
+	close(w.bodyRead)
+	return true
+}
