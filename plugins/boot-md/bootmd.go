@@ -22,6 +22,9 @@ func Register(api *plugin.API) error {
 		return err
 	}
 	api.OnEvent(plugin.EventGatewayStartup, func(ctx context.Context, event *plugin.HookEvent) error {
+		if plugin.Joined(ctx) {
+			return nil // the gateway as a whole has not started anew
+		}
 		var faults []error
 		done := map[string]bool{}
 		for _, agent := range api.Agents() {

@@ -25,6 +25,7 @@ func TestEachWorkspaceBootsOnce(t *testing.T) {
 	}
 	h := plugintest.Load(t, Register, plugintest.Options{Agents: agents})
 	h.Hooks.Emit(t.Context(), plugin.HookEvent{Name: plugin.EventGatewayStartup, Time: time.UnixMilli(42)})
+	h.Hooks.Emit(plugin.WithJoined(t.Context(), true), plugin.HookEvent{Name: plugin.EventGatewayStartup, Time: time.UnixMilli(43)})
 	want := []plugin.Input{
 		{AgentID: "agent1", SessionKey: "agent:agent1:boot:42", Text: instruction + "Check the disks."},
 		{AgentID: "agent5", SessionKey: "agent:agent5:boot:42", Text: instruction + "Say hi."},

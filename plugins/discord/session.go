@@ -54,21 +54,24 @@ func (s *session) advance(sequence int64) {
 
 func (b *bot) sessionKey() string { return "session/" + b.id }
 
+// loadSession keeps the position in memory, unless another replica has listened since and stored its own.
 func (b *bot) loadSession(ctx context.Context) error {
 	s := &b.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.current.Format != 0 {
-		return nil
-	}
 	text, err := b.api.KV.Get(ctx, b.sessionKey())
 	if err != nil && !errors.Is(err, plugin.ErrNotFound) {
 		return err
 	}
-	_ = json.Unmarshal(text, &s.saved) // without a readable one, a new session begins
-	if s.saved.Format > sessionFormat {
+	var stored position
+	_ = json.Unmarshal(text, &stored) // without a readable one, a new session begins
+	if stored.Format > sessionFormat {
 		return errors.New("the stored session was written by a newer release")
 	}
+	if s.current.Format != 0 && stored == s.saved {
+		return nil
+	}
+	s.saved = stored
 	owner := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%d %s", b.intents(), b.Token)))
 	if s.current = s.saved; s.current.Owner != owner {
 		s.current = position{Format: sessionFormat, Owner: owner}

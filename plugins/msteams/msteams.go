@@ -69,7 +69,10 @@ func Register(api *plugin.API) error {
 		client := &http.Client{Transport: api.HTTP.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 		t.accounts[id] = &account{settings: s, id: id, api: api, keys: keys, client: client}
 	}
-	api.Channel(plugin.Channel{ID: channelID, MaxText: maxText, Listen: t.listen, Send: t.send, Typing: t.typing, Group: t.group})
+	api.Channel(plugin.Channel{
+		ID: channelID, MaxText: maxText, Listen: t.listen, Webhook: func(string) bool { return true },
+		Send: t.send, Typing: t.typing, Group: t.group,
+	})
 	return nil
 }
 

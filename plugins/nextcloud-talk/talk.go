@@ -71,7 +71,7 @@ func Register(api *plugin.API) error {
 	}
 	api.Channel(plugin.Channel{
 		ID: channelID, MaxText: maxText, TextOnly: true,
-		Listen: t.listen, Send: t.send, Acknowledge: t.acknowledge, Group: t.group,
+		Listen: t.listen, Webhook: func(string) bool { return true }, Send: t.send, Acknowledge: t.acknowledge, Group: t.group,
 	})
 	return nil
 }

@@ -38,7 +38,8 @@ func Register(api *plugin.API) error {
 		usesHTTP = usesHTTP || c.usesHTTP()
 	}
 	api.Channel(plugin.Channel{
-		ID: channelID, MaxText: maxText, Listen: all.listen, Send: all.send, Typing: all.typing, Acknowledge: all.react, Group: all.group,
+		ID: channelID, MaxText: maxText, Listen: all.listen, Webhook: all.usesHTTP,
+		Send: all.send, Typing: all.typing, Acknowledge: all.react, Group: all.group,
 		Drafts: plugin.Drafts{Enabled: all.streams, Post: all.post, Edit: all.edit, Delete: all.delete},
 	})
 	if usesHTTP {
@@ -101,6 +102,11 @@ func (all apps) listen(ctx context.Context, accountID string) error {
 		return nil
 	}
 	return a.listen(ctx)
+}
+
+func (all apps) usesHTTP(accountID string) bool {
+	a, err := chatconfig.Account(all, plugin.Chat{Channel: channelID, AccountID: accountID})
+	return err == nil && a.usesHTTP()
 }
 
 func (all apps) group(chat plugin.Chat) plugin.Group {

@@ -21,7 +21,6 @@ type threads struct {
 	key string
 
 	mu     sync.Mutex
-	loaded bool
 	stored struct {
 		Format int `json:"format"`
 		// Joined holds conversation/timestamp, oldest first.
@@ -29,19 +28,18 @@ type threads struct {
 	}
 }
 
+// load reads the list each time, since the reply that joins a thread may leave from another replica.
 func (t *threads) load(ctx context.Context) error {
-	if t.loaded {
-		return nil
-	}
 	text, err := t.kv.Get(ctx, t.key)
 	if err != nil && !errors.Is(err, plugin.ErrNotFound) {
 		return err
 	}
+	t.stored.Joined = nil
 	_ = json.Unmarshal(text, &t.stored) // without a readable list, the bot needs one more mention
 	if t.stored.Format > threadsFormat {
 		return errors.New("the list of threads was written by a newer release")
 	}
-	t.stored.Format, t.loaded = threadsFormat, true
+	t.stored.Format = threadsFormat
 	return nil
 }
 

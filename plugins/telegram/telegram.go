@@ -37,7 +37,7 @@ func Register(api *plugin.API) error {
 	}
 	api.Channel(plugin.Channel{
 		ID: channelID, MaxText: maxText, MaxMedia: maxUpload,
-		Listen: all.listen, Send: all.send, Typing: all.typing, Acknowledge: all.acknowledge, Group: all.group,
+		Listen: all.listen, Webhook: all.usesWebhook, Send: all.send, Typing: all.typing, Acknowledge: all.acknowledge, Group: all.group,
 		Drafts: plugin.Drafts{Enabled: all.streams, Post: all.post, Edit: all.edit, Delete: all.delete},
 	})
 	return nil
@@ -67,6 +67,11 @@ func (all bots) listen(ctx context.Context, accountID string) error {
 		return r.serveWebhook(ctx)
 	}
 	return r.poll(ctx)
+}
+
+func (all bots) usesWebhook(accountID string) bool {
+	b, err := chatconfig.Account(all, plugin.Chat{Channel: channelID, AccountID: accountID})
+	return err == nil && b.WebhookURL != ""
 }
 
 // earlierWith finds an account with that token that has the better claim to it: the default one, then by name.

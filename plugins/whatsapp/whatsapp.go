@@ -61,7 +61,7 @@ func register(api *plugin.API, open opener) error {
 		all[id] = &account{settings: s, id: id, api: api, open: open}
 	}
 	api.Channel(plugin.Channel{
-		ID: channelID, MaxText: maxText, MaxMedia: maxMedia,
+		ID: channelID, MaxText: maxText, MaxMedia: maxMedia, NeedsListener: true,
 		Listen: all.listen, Send: all.send, Typing: all.typing, Acknowledge: all.acknowledge, Group: all.group,
 	})
 	api.CLICommand(plugin.CLICommand{Name: "whatsapp", Description: "Link a WhatsApp account: login, logout or status", Run: all.command})
