@@ -185,6 +185,8 @@ func (w *walker) format(at place, node *tree.Node) bool {
 		_, err = plan.ParseClock(node.Text)
 	case "timezone":
 		_, err = plan.ParseTimezone(node.Text, time.UTC)
+	case "redaction":
+		_, err = plan.ParseRedaction(node.Text)
 	case "regexp":
 		return w.pattern(at, node)
 	}

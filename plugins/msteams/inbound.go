@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/chathttp"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -26,7 +27,7 @@ func (a *account) handle(ctx context.Context, request *http.Request, body []byte
 	}
 	if err != nil {
 		a.api.Logger.Warn("an activity is left for Teams to send again", "account", a.id, "error", err)
-		return http.StatusServiceUnavailable, nil
+		return chathttp.NotStored(err), nil
 	}
 	return http.StatusOK, nil
 }

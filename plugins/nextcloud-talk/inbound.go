@@ -75,6 +75,9 @@ func (a *account) handle(ctx context.Context, s server, body []byte) (status int
 	}
 	if err != nil {
 		a.api.Logger.Error("a message is not stored, and Talk will not send it again", "account", a.id, "room", e.Target.ID, "error", err)
+		if errors.Is(err, plugin.ErrBusy) {
+			return http.StatusTooManyRequests
+		}
 		return http.StatusInternalServerError
 	}
 	return http.StatusOK

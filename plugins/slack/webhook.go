@@ -9,6 +9,8 @@ import (
 	"time"
 
 	slackapi "github.com/slack-go/slack"
+
+	"github.com/openclaw-go/openclaw/plugins/internal/chathttp"
 )
 
 const (
@@ -68,7 +70,7 @@ func answer(ctx context.Context, w http.ResponseWriter, body []byte, served []*a
 	for _, a := range served {
 		if err := a.takeInTurn(ctx, body); err != nil {
 			a.log.Warn("a message is not stored, and is left for Slack to send again", "error", err)
-			w.WriteHeader(http.StatusServiceUnavailable)
+			chathttp.Answer(w, chathttp.NotStored(err))
 			return
 		}
 	}

@@ -128,7 +128,7 @@ func (r *receiver) setWebhook(ctx context.Context) error {
 }
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	w.WriteHeader(r.answer(w, request))
+	chathttp.Answer(w, r.answer(w, request))
 }
 
 func (r *receiver) answer(w http.ResponseWriter, request *http.Request) (status int) {
@@ -143,13 +143,15 @@ func (r *receiver) answer(w http.ResponseWriter, request *http.Request) (status 
 		return http.StatusMethodNotAllowed
 	case subtle.ConstantTimeCompare([]byte(secret), []byte(r.bot.WebhookSecret)) != 1:
 		return http.StatusUnauthorized
+	case request.ContentLength > largestUpdate:
+		return http.StatusRequestEntityTooLarge
 	case json.NewDecoder(http.MaxBytesReader(w, request.Body, largestUpdate)).Decode(&u) != nil:
 		return http.StatusBadRequest
 	}
 	// If Telegram gives up on a slow download, its next attempt then finds the message stored.
 	if err := r.take(context.WithoutCancel(request.Context()), u); err != nil {
 		r.bot.log.Error("a message is not stored, and Telegram will send it again", "error", err)
-		return http.StatusServiceUnavailable
+		return chathttp.NotStored(err)
 	}
 	return http.StatusOK
 }

@@ -100,7 +100,7 @@ func (r *run) workspaceFiles(ctx context.Context) string {
 	var sections []string
 	budget := config.BootstrapTotalMaxChars
 	for _, file := range r.hooks.Emit(ctx, event).Files {
-		content := strings.TrimSpace(r.agent.shared.Settings.Mask.Text(file.Content))
+		content := strings.TrimSpace(r.agent.shared.Settings.Mask.Values(file.Content))
 		if content == "" {
 			continue
 		}

@@ -63,8 +63,8 @@ func (a *app) examine(ctx context.Context, at address) []gateway.Finding {
 		err = listener.Close()
 	}
 	findings = append(findings, gateway.Found("port", "free", err))
-	if _, err := os.Stat(g.Settings.Own()); err != nil {
+	if _, err := os.Stat(g.Settings.Own()); err != nil && g.Settings.Config.Plugins.Slots.Store == "sqlite" {
 		return append(findings, gateway.Found("store", "the first start makes it", nil))
 	}
-	return append(findings, gateway.Found("store", "opens", g.Open(ctx)))
+	return append(findings, gateway.Found("store", "opens, and shows no damage", g.CheckStore(ctx)))
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
+	"os/signal"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,6 +39,11 @@ func (a *app) serve(ctx context.Context, at address) error {
 	listener, err := at.listen(g)
 	if err != nil {
 		return err
+	}
+	if a.Setenv != nil { // the process is this command's own
+		// What libraries log is masked too, and a reader of the log that goes away does not end the gateway.
+		slog.SetDefault(g.Log)
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	}
 	if err = g.Serve(ctx, listener); err == nil {
 		<-ctx.Done()

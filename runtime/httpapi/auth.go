@@ -3,10 +3,10 @@ package httpapi
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"maps"
 	"net/http"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -68,8 +68,7 @@ func (g *Guard) Admit(w http.ResponseWriter, r *http.Request) bool {
 	}
 	login, ok := g.Check(r, given)
 	if wait := g.Lockout(caller); wait > 0 && !login.Own {
-		w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())+1))
-		WriteError(w, http.StatusTooManyRequests, "rate_limited", "Too many failed logins from this address. Try again later.")
+		TooMany(w, wait, "Too many failed logins from this address. Try again later.")
 		return false
 	}
 	if ok {
@@ -146,6 +145,12 @@ func (g *Guard) Lockout(caller *Caller) time.Duration {
 	return 0
 }
 
+// makeRoom forgets lockouts last, so that failures from many addresses do not lift them.
+func (g *Guard) makeRoom() {
+	maps.DeleteFunc(g.failures, func(_ netip.Addr, s *strikes) bool { return s.count < g.Limit.MaxAttempts || time.Now().After(s.until) })
+	maps.DeleteFunc(g.failures, func(netip.Addr, *strikes) bool { return len(g.failures) > maxTracked/2 })
+}
+
 // Strike counts a failed login.
 func (g *Guard) Strike(caller *Caller) {
 	if g.exempt(caller) {
@@ -153,8 +158,10 @@ func (g *Guard) Strike(caller *Caller) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.failures == nil || len(g.failures) >= maxTracked {
+	if g.failures == nil {
 		g.failures = map[netip.Addr]*strikes{}
+	} else if len(g.failures) >= maxTracked {
+		g.makeRoom()
 	}
 	s := g.failures[caller.network()]
 	if s == nil || time.Now().After(s.until) {

@@ -10,9 +10,6 @@ import (
 	"time"
 )
 
-// bodyTimeout keeps a client that stops sending from holding its connection.
-const bodyTimeout = 2 * time.Minute
-
 // Problem is the inside of an error response, in OpenAI's shape.
 type Problem struct {
 	Message string `json:"message"`
@@ -27,6 +24,7 @@ type ErrorBody struct {
 // WriteJSON answers with a value.
 func WriteJSON[T any](w http.ResponseWriter, status int, value T) {
 	w.Header().Set("Content-Type", "application/json")
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(answerTimeout))
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(value) // the caller has gone
 }
@@ -48,18 +46,15 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int) ([]byte, bool) 
 		WriteError(w, http.StatusMethodNotAllowed, "invalid_request_error", "Use POST.")
 		return nil, false
 	}
-	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
+	if r.ContentLength > int64(limit) {
+		refuseBody(w, &http.MaxBytesError{Limit: int64(limit)})
+		return nil, false
+	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limit)))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		WriteError(w, http.StatusRequestEntityTooLarge, "invalid_request_error", fmt.Sprintf("The body is larger than %d bytes.", limit))
-		return nil, false
-	}
 	if err != nil {
-		BadRequest(w, fmt.Errorf("cannot read the body: %w", err))
+		refuseBody(w, err)
 		return nil, false
 	}
-	_ = connection.SetReadDeadline(time.Time{})
 	return body, true
 }
 

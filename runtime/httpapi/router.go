@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -17,16 +18,19 @@ type Router struct {
 	Socket    http.Handler
 	Routes    []plugin.Route
 	Fallbacks []plugin.Fallback
+
+	bodyBytes atomic.Int64
 }
 
 func (router *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	r = router.Proxies.attach(r)
+	defer router.limitBody(w, r)()
 	// With dot segments, a path could enter by an open prefix and name something behind auth.
 	if clean := path.Clean(r.URL.Path); clean != r.URL.Path && clean != strings.TrimSuffix(r.URL.Path, "/") {
 		WriteError(w, http.StatusBadRequest, "invalid_request_error", "The path is not in its plain form.")
 		return
 	}
-	r = router.Proxies.attach(r)
 	i := plugin.BestRoute(router.Routes, r.URL.Path)
 	if router.Socket != nil && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") && (i < 0 || router.isPage(router.Routes[i])) {
 		router.Socket.ServeHTTP(w, r)

@@ -67,6 +67,10 @@ func (m *Models) Complete(ctx context.Context, call Call) (reply plugin.Message,
 		if failure.Kind == plugin.FailureOverflow {
 			break
 		}
+		if len(rest) > 1 {
+			provider, id, _ := strings.Cut(ref, "/")
+			m.Meter.Record(plugin.Measurement{Activity: plugin.ActivityFailover, Provider: provider, Model: id, Name: rest[1], Reason: string(failure.Kind)})
+		}
 	}
 	return reply, rest, failure
 }
@@ -82,7 +86,9 @@ func (m *Models) try(ctx context.Context, ref string, call Call) (plugin.Message
 		if model.TextOnly {
 			request.Messages = withoutImages(request.Messages)
 		}
+		began := time.Now()
 		reply, err := model.provider.Complete(ctx, request, call.Stream)
+		m.measure(ctx, model, reply.Usage, began, err)
 		if err == nil {
 			reply.Role, reply.Provider, reply.Model = plugin.RoleAssistant, model.Provider, model.ID
 			return reply, nil
@@ -91,6 +97,22 @@ func (m *Models) try(ctx context.Context, ref string, call Call) (plugin.Message
 			return reply, err
 		}
 	}
+}
+
+func (m *Models) measure(ctx context.Context, model Model, usage plugin.Usage, began time.Time, err error) {
+	if !m.Meter.Observed() {
+		return
+	}
+	measured := plugin.Measurement{
+		Activity: plugin.ActivityModel, Name: model.provider.ID, Provider: model.Provider, Model: model.ID,
+		Outcome: plugin.OutcomeOf(err), Usage: usage, Duration: time.Since(began),
+	}
+	if err != nil && ctx.Err() != nil {
+		measured.Reason = "aborted"
+	} else if err != nil {
+		measured.Reason = string(kindOf(err))
+	}
+	m.Meter.Record(measured)
 }
 
 func retryAfter(err error, attempt int) (wait time.Duration, retry bool) {

@@ -29,6 +29,7 @@ type Models struct {
 	Settings  *settings.Settings
 	Providers map[string]plugin.Provider
 	Log       *slog.Logger
+	Meter     *plugin.Meter
 }
 
 // Model is a model that can be called.

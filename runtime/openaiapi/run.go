@@ -10,6 +10,7 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
 	"github.com/openclaw-go/openclaw/runtime/methods"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/turns"
@@ -98,6 +99,10 @@ func agentOf(model string) (string, error) {
 // failure returns a status of 0 for a run that gave a reply.
 func failure(outcome turns.Outcome, err error) (int, httpapi.Problem) {
 	switch {
+	case errors.Is(err, plugin.ErrBusy):
+		return http.StatusTooManyRequests, httpapi.Problem{Type: "rate_limited", Message: err.Error()}
+	case errors.Is(err, turns.ErrStore):
+		return http.StatusServiceUnavailable, httpapi.Problem{Type: notStored, Message: err.Error()}
 	case errors.Is(err, queue.ErrShutdown):
 		return http.StatusServiceUnavailable, httpapi.Problem{Type: "unavailable", Message: err.Error()}
 	case err != nil:
@@ -112,8 +117,15 @@ func failure(outcome turns.Outcome, err error) (int, httpapi.Problem) {
 	return http.StatusInternalServerError, httpapi.Problem{Type: "api_error", Message: outcome.Error}
 }
 
-// refuse tells OpenAI's clients not to retry: the turn has had its retries, and a repeat would be a second message in the session.
+// notStored is the type of the problem of an input that the store did not take.
+const notStored = "store_unavailable"
+
+// refuse tells OpenAI's clients not to retry an input that was stored: the turn has had its retries, and a repeat would be a second message in the session.
 func refuse(w http.ResponseWriter, status int, problem httpapi.Problem) {
-	w.Header().Set("X-Should-Retry", "false")
+	if status == http.StatusTooManyRequests || problem.Type == notStored {
+		httpapi.RetryLater(w, plugin.BusyPause)
+	} else {
+		w.Header().Set("X-Should-Retry", "false")
+	}
 	httpapi.WriteJSON(w, status, httpapi.ErrorBody{Error: problem})
 }

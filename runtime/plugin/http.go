@@ -24,8 +24,10 @@ func (a Auth) stated() bool { return a == AuthGateway || a == AuthPlugin }
 type Route struct {
 	Path string
 	// Prefix also serves everything below Path. An exact route wins, then the longest prefix.
-	Prefix  bool
-	Auth    Auth
+	Prefix bool
+	Auth   Auth
+	// Scope, unless empty, is an operator scope that the caller must hold, such as "operator.read". It implies AuthGateway.
+	Scope   string
 	Handler http.HandlerFunc
 }
 

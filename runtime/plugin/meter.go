@@ -15,14 +15,12 @@ type Activity string
 const (
 	// ActivityWait is an input's time in the queue, reported when its run begins: Name is the queue, with Agent, Channel and Trigger.
 	ActivityWait Activity = "wait"
-	// ActivityRun is an input that has been answered: Agent, Channel, Trigger, Provider, Model and Usage.
+	// ActivityRun is an input that has been answered: Agent, Channel, Trigger, Usage and Reason, and Provider and Model if one was asked.
 	ActivityRun Activity = "run"
-	// ActivityModel is one request to a model: Name is the protocol, with Agent, Channel, Provider, Model, Usage and Reason.
+	// ActivityModel is one request to a model: Name is the protocol, with Provider, Model, Usage and Reason.
 	ActivityModel Activity = "model"
 	// ActivityFailover is a move from Provider and Model to the provider/model in Name, for a Reason.
 	ActivityFailover Activity = "failover"
-	// ActivityTool is a call of the tool Name.
-	ActivityTool Activity = "tool"
 	// ActivityMethod is a call of the RPC method Name, which is "unknown" if there is no such method.
 	ActivityMethod Activity = "method"
 	// ActivityWebhook is a request to the webhook Name, which is "hooks" for the /hooks routes.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
 // The scopes of the gateway's own methods and events.
@@ -101,4 +102,15 @@ func Needing(scope string, handler http.HandlerFunc) http.HandlerFunc {
 		}
 		handler(w, r)
 	}
+}
+
+// Scoped returns the routes with their Scope enforced.
+func Scoped(routes []plugin.Route) []plugin.Route {
+	routes = slices.Clone(routes)
+	for i, route := range routes {
+		if route.Scope != "" {
+			routes[i].Auth, routes[i].Handler = plugin.AuthGateway, Needing(route.Scope, route.Handler)
+		}
+	}
+	return routes
 }

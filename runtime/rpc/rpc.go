@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -36,7 +38,8 @@ type Response struct {
 type Table struct {
 	Methods []plugin.Method
 	// Mask keeps secrets out of replies.
-	Mask func(string) string
+	Mask  func(string) string
+	Meter *plugin.Meter
 }
 
 // Names lists the methods.
@@ -50,7 +53,9 @@ func (t *Table) Names() []string {
 
 // Call runs a method.
 func (t *Table) Call(ctx context.Context, caller Caller, request Request) Response {
+	began := time.Now()
 	payload, err := t.run(context.WithValue(ctx, callerKey{}, caller), caller, request)
+	t.measure(request.Method, began, err)
 	if payload = json.RawMessage(t.Mask(string(payload))); len(payload) > 0 && !json.Valid(payload) {
 		payload, err = nil, cmp.Or(err, Unavailable(fmt.Errorf("the method %s did not return JSON", request.Method)))
 	}
@@ -62,9 +67,21 @@ func (t *Table) Call(ctx context.Context, caller Caller, request Request) Respon
 		failure = *coded
 	} else if errors.Is(err, plugin.ErrNotFound) {
 		failure.Details.Code = detailNotFound
+	} else if errors.Is(err, plugin.ErrBusy) {
+		failure = *Busy("")
 	}
 	failure.Message = t.Mask(err.Error())
 	return Response{Payload: json.RawMessage(t.Mask(string(failure.Payload))), Error: &failure}
+}
+
+func (t *Table) measure(name string, began time.Time, err error) {
+	if !t.Meter.Observed() {
+		return
+	}
+	if !slices.ContainsFunc(t.Methods, func(method plugin.Method) bool { return method.Name == name }) {
+		name = "unknown"
+	}
+	t.Meter.Record(plugin.Measurement{Activity: plugin.ActivityMethod, Name: name, Outcome: plugin.OutcomeOf(err), Duration: time.Since(began)})
 }
 
 func (t *Table) run(ctx context.Context, caller Caller, request Request) (payload json.RawMessage, err error) {
@@ -102,6 +119,9 @@ func (t *Table) Route(anywhere bool) plugin.Route {
 		response, status := t.Call(r.Context(), Caller{Scopes: ScopesOf(r)}, request), http.StatusOK
 		if !response.OK {
 			status = response.Error.Status()
+		}
+		if status == http.StatusTooManyRequests {
+			httpapi.RetryLater(w, plugin.BusyPause)
 		}
 		httpapi.WriteJSON(w, status, response)
 	}}

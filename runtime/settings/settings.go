@@ -68,7 +68,7 @@ func Resolve(ctx context.Context, p *plan.Plan, sources Sources) (*Settings, err
 	}
 	s.maskSecrets()
 	s.Config = expandAll(&p.Config, s.value)
-	return s, errors.Join(err, s.checkChoices())
+	return s, errors.Join(err, s.checkChoices(), s.Mask.addPatterns(s.Config.Logging.RedactPatterns))
 }
 
 // readFiles keeps the lifted secrets apart, since they are for references only.

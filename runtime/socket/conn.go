@@ -1,10 +1,12 @@
 package socket
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/netip"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,9 +29,21 @@ type responseFrame struct {
 	rpc.Response
 }
 
+// frame is a message that waits for one client. An event's data is shared by all who get it, and lacks its number and closing brace.
+type frame struct {
+	data []byte
+	seq  int
+}
+
+func eventHead(name string, payload json.RawMessage) []byte {
+	return fmt.Appendf(nil, `{"type":"event","event":%q,"payload":%s,"seq":`, name, payload)
+}
+
 // conn is one client. What is sent to it waits in its own queue, so a slow reader holds up nobody.
 type conn struct {
 	address netip.Addr
+	// local is true for a program on this machine, which a web page is not.
+	local bool
 	// ctx ends with the connection, and abandon ends it at once.
 	ctx     context.Context
 	abandon context.CancelFunc
@@ -41,7 +55,7 @@ type conn struct {
 	wake    chan struct{}
 
 	mu       sync.Mutex
-	queue    [][]byte
+	queue    []frame
 	buffered int
 	limit    int
 	seq      int
@@ -50,33 +64,36 @@ type conn struct {
 }
 
 func (c *conn) respond(id string, response rpc.Response) {
-	frame := rpc.Encode(responseFrame{"res", id, response})
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.push(frame)
+	c.send(rpc.Encode(responseFrame{"res", id, response}))
 }
 
-func (c *conn) sendEvent(name string, payload json.RawMessage) {
+func (c *conn) send(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.push(frame{data: data})
+	c.signal()
+}
+
+// addEvent leaves it to the caller to wake the writer.
+func (c *conn) addEvent(head []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.retired.Load() {
 		c.seq++
-		c.push(fmt.Appendf(nil, `{"type":"event","event":%q,"payload":%s,"seq":%d}`, name, payload, c.seq))
+		c.push(frame{head, c.seq})
 	}
 }
 
-func (c *conn) push(frame []byte) {
+func (c *conn) push(next frame) {
 	switch {
 	case c.farewell != nil:
-		return
-	case c.buffered > 0 && c.buffered+len(frame) > c.limit:
-		c.queue, c.farewell = nil, &websocket.CloseError{Code: websocket.StatusPolicyViolation, Reason: "slow consumer"}
+	case c.buffered > 0 && c.buffered+len(next.data) > c.limit, len(c.queue) >= maxBufferedFrames:
+		c.queue, c.farewell = nil, &websocket.CloseError{Code: websocket.StatusPolicyViolation, Reason: slowConsumer}
 		// The writer is most likely stuck, and would never come to the farewell.
 		time.AfterFunc(time.Second, c.abandon)
 	default:
-		c.queue, c.buffered = append(c.queue, frame), c.buffered+len(frame)
+		c.queue, c.buffered = append(c.queue, next), c.buffered+len(next.data)
 	}
-	c.signal()
 }
 
 func (c *conn) signal() {
@@ -114,13 +131,13 @@ func (c *conn) closeWhenAnswered(code websocket.StatusCode, reason string, patie
 }
 
 // write sends the queue until the connection ends.
-func (c *conn) write(ws *websocket.Conn) {
+func (c *conn) write(ws *websocket.Conn, batch *batcher) {
 	defer c.abandon()
 	for {
-		frame, farewell := c.next()
+		frames, farewell := c.next()
 		switch {
-		case frame != nil:
-			if !c.writeFrame(ws, frame) {
+		case len(frames) > 0:
+			if c.writeFrames(ws, batch, frames) != nil {
 				return
 			}
 		case farewell != nil:
@@ -136,21 +153,47 @@ func (c *conn) write(ws *websocket.Conn) {
 	}
 }
 
-func (c *conn) next() (frame []byte, farewell *websocket.CloseError) {
+// next takes about one batch of frames from the queue.
+func (c *conn) next() (frames []frame, farewell *websocket.CloseError) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.queue) > 0 {
-		frame, c.queue[0], c.queue = c.queue[0], nil, c.queue[1:]
+	count := 0
+	for size := 0; count < len(c.queue) && size < batchBytes; count++ {
+		size += len(c.queue[count].data)
 	}
-	return frame, c.farewell
+	if frames, c.queue = c.queue[:count:count], c.queue[count:]; len(c.queue) == 0 {
+		c.queue = nil
+	}
+	return frames, c.farewell
 }
 
-func (c *conn) writeFrame(ws *websocket.Conn, frame []byte) bool {
-	ctx, cancel := context.WithTimeout(c.ctx, writeTimeout)
-	defer cancel()
-	err := ws.Write(ctx, websocket.MessageText, frame)
+func (c *conn) writeFrames(ws *websocket.Conn, batch *batcher, frames []frame) (err error) {
+	// Abandoning closes the socket, which ends a stuck write at less cost than a context for each frame.
+	defer time.AfterFunc(writeTimeout, func() {
+		c.close(websocket.StatusPolicyViolation, slowConsumer)
+		c.abandon()
+	}).Stop()
+	batch.hold()
+	var size int
+	var numbered []byte
+	for i := 0; i < len(frames) && err == nil; i++ {
+		data := frames[i].data
+		if size += len(data); frames[i].seq > 0 {
+			numbered = append(strconv.AppendInt(append(numbered[:0], data...), int64(frames[i].seq), 10), '}')
+			data = numbered
+		}
+		err = ws.Write(context.Background(), websocket.MessageText, data)
+	}
+	clear(frames)
+	err = cmp.Or(batch.flush(), err)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.buffered -= len(frame)
-	return err == nil
+	c.buffered -= size
+	return err
+}
+
+func (c *conn) wasSlow() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.farewell != nil && c.farewell.Reason == slowConsumer
 }

@@ -15,7 +15,9 @@ func TestAFullQueueEndsOnlyItsOwnConnection(t *testing.T) {
 		join := func(limit int) *conn {
 			c := &conn{limit: limit, login: login{scopes: rpc.Scopes{rpc.Approvals}}}
 			c.ctx, c.abandon = context.WithCancel(t.Context())
-			hub.add(c)
+			if err := hub.add(c); err != nil {
+				t.Fatal(err)
+			}
 			hub.join(c, func([]Presence, int) {})
 			return c
 		}
@@ -24,8 +26,8 @@ func TestAFullQueueEndsOnlyItsOwnConnection(t *testing.T) {
 		for range events {
 			hub.Publish(rpc.Event{Name: "note", Scope: rpc.Anyone, Payload: json.RawMessage("{}")})
 		}
-		if frame, farewell := full.next(); frame != nil || farewell == nil || farewell.Reason != "slow consumer" {
-			t.Fatalf("the full connection has the frame %q and the farewell %v", frame, farewell)
+		if frames, farewell := full.next(); len(frames) > 0 || farewell == nil || farewell.Reason != "slow consumer" {
+			t.Fatalf("the full connection has %d frames and the farewell %v", len(frames), farewell)
 		}
 		<-full.ctx.Done()
 		if len(roomy.queue) != events || roomy.ctx.Err() != nil {

@@ -4,13 +4,25 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
+)
+
+const (
+	// crowd is the number of clients beyond which their events are sent in rounds, and their comings and goings summed up.
+	crowd = 64
+	// roundPause and presencePause are for each client, so that the cost of either in a second is the same for any crowd.
+	roundPause    = 100 * time.Microsecond
+	presencePause = 10 * time.Millisecond
+	// maxPresence is how many clients are listed, the newest last.
+	maxPresence = 200
 )
 
 // Presence is a connected client.
@@ -37,8 +49,10 @@ type Hub struct {
 	open            map[*conn]bool
 	joined          []*conn
 	presenceVersion int
-	closed          bool
-	running         sync.WaitGroup
+	// These are true while a timer for it runs.
+	roundDue, presenceDue bool
+	closed                bool
+	running               sync.WaitGroup
 }
 
 // NewHub returns a hub that passes every event through mask.
@@ -60,11 +74,40 @@ func (h *Hub) Publish(event rpc.Event) {
 }
 
 func (h *Hub) publish(event rpc.Event) {
+	head := eventHead(event.Name, event.Payload)
 	for _, c := range h.joined {
 		if c.login.scopes.Has(cmp.Or(event.Scope, rpc.Admin)) && (event.Capability == "" || slices.Contains(c.login.caps, event.Capability)) {
-			c.sendEvent(event.Name, event.Payload)
+			c.addEvent(head)
 		}
 	}
+	h.pace(&h.roundDue, roundPause, func() {
+		for _, c := range h.joined {
+			c.signal()
+		}
+	})
+}
+
+// pace runs work at once, or in a crowd once after a pause, however often it is asked for meanwhile.
+func (h *Hub) pace(due *bool, pause time.Duration, work func()) {
+	switch {
+	case len(h.joined) <= crowd:
+		work()
+	case !*due:
+		*due = true
+		time.AfterFunc(pause*time.Duration(len(h.joined)), func() {
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			*due = false
+			work()
+		})
+	}
+}
+
+// Count returns the number of connections.
+func (h *Hub) Count() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.open)
 }
 
 // Presence lists the connected clients.
@@ -75,8 +118,9 @@ func (h *Hub) Presence() []Presence {
 }
 
 func (h *Hub) presence() []Presence {
-	entries := make([]Presence, len(h.joined))
-	for i, c := range h.joined {
+	newest := h.joined[max(0, len(h.joined)-maxPresence):]
+	entries := make([]Presence, len(newest))
+	for i, c := range newest {
 		entries[i] = c.login.presence
 	}
 	return entries
@@ -84,8 +128,10 @@ func (h *Hub) presence() []Presence {
 
 func (h *Hub) announcePresence() {
 	h.presenceVersion++
-	payload := rpc.Encode(map[string][]Presence{"presence": h.presence()})
-	h.publish(rpc.Event{Name: "presence", Scope: rpc.Read, Payload: payload})
+	h.pace(&h.presenceDue, presencePause, func() {
+		payload := rpc.Encode(map[string][]Presence{"presence": h.presence()})
+		h.publish(rpc.Event{Name: "presence", Scope: rpc.Read, Payload: payload})
+	})
 }
 
 // Disconnect ends the connections of a device.
@@ -99,8 +145,8 @@ func (h *Hub) Disconnect(deviceID string) {
 	}
 }
 
-// add refuses a connection when the gateway is stopping, or when its address has too many that have not logged in.
-func (h *Hub) add(c *conn) bool {
+// add refuses a connection when the gateway is stopping, when it has too many, or its address too many that have not logged in.
+func (h *Hub) add(c *conn) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	strangers := 0
@@ -109,12 +155,17 @@ func (h *Hub) add(c *conn) bool {
 			strangers++
 		}
 	}
-	if h.closed || strangers >= maxStrangers {
-		return false
+	switch {
+	case h.closed:
+		return queue.ErrShutdown
+	case len(h.open) >= maxSockets:
+		return fmt.Errorf("the gateway has its limit of %d sockets", maxSockets)
+	case strangers >= maxStrangers && !c.local:
+		return fmt.Errorf("%d connections from this address have not logged in", strangers)
 	}
 	h.open[c] = false
 	h.running.Add(1)
-	return true
+	return nil
 }
 
 // join sends the greeting and starts the events in one step, so that no event comes first and none is missed.

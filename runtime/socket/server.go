@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -16,18 +17,26 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/devices"
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
+	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/queue"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 )
 
 // Protocol is the version that is spoken.
 const Protocol = 4
 
-const firstMethod = "connect"
+const (
+	firstMethod  = "connect"
+	slowConsumer = "slow consumer"
+)
 
 const (
 	maxConnectBytes  = 64 << 10
 	maxBufferedBytes = 50 << 20
-	maxCalls         = 256
+	// maxBufferedFrames has room for the events of 5,000 runs that begin and end at once.
+	maxBufferedFrames = 32_768
+	maxCalls          = 256
+	maxSockets        = 4096
 	// maxStrangers is how many connections one address may hold open without logging in.
 	maxStrangers   = 32
 	connectTimeout = 15 * time.Second
@@ -47,30 +56,37 @@ type Server struct {
 	Events   []string
 	Sessions SessionDefaults
 	Log      *slog.Logger
+
+	buffers sync.Pool
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	c := &conn{address: httpapi.CallerOf(r).Address, limit: maxBufferedBytes, wake: make(chan struct{}, 1)}
+	caller := httpapi.CallerOf(r)
+	c := &conn{address: caller.Address, local: caller.Local && r.Header.Get("Origin") == "", limit: maxBufferedBytes, wake: make(chan struct{}, 1)}
 	c.ctx, c.abandon = context.WithCancel(context.Background())
 	defer c.abandon()
-	if !s.Hub.add(c) {
-		httpapi.WriteError(w, http.StatusServiceUnavailable, "unavailable", "The gateway is stopping, or too many connections from this address have not logged in.")
+	if err := s.Hub.add(c); errors.Is(err, queue.ErrShutdown) {
+		httpapi.WriteError(w, http.StatusServiceUnavailable, "unavailable", "The gateway is stopping.")
+		return
+	} else if err != nil {
+		httpapi.TooMany(w, plugin.BusyPause, err.Error())
 		return
 	}
-	defer s.Hub.remove(c)
+	defer s.leave(c)
+	batch := &batcher{ResponseWriter: w, buffers: &s.buffers}
 	// The origin is checked at connect, where a page can be told why it is refused.
-	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	ws, err := websocket.Accept(batch, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered
 	}
 	defer ws.CloseNow() //nolint:errcheck // it has mostly been closed already
-	go c.write(ws)
+	go c.write(ws, batch)
 	if !s.handshake(c, ws, r) {
 		<-c.ctx.Done()
 		return
 	}
 	ws.SetReadLimit(rpc.MaxRequestBytes)
-	go s.tick(c)
+	s.tick(c)
 	for {
 		_, data, err := ws.Read(c.ctx)
 		if err != nil {
@@ -80,11 +96,16 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func (s *Server) leave(c *conn) {
+	if c.wasSlow() {
+		s.Log.Warn("a client was dropped, since it did not read its events", "from", c.address)
+	}
+	s.Hub.remove(c)
+}
+
 func (s *Server) handshake(c *conn, ws *websocket.Conn, r *http.Request) bool {
 	nonce := rand.Text()
-	c.mu.Lock()
-	c.push(fmt.Appendf(nil, `{"type":"event","event":"connect.challenge","payload":{"nonce":%q,"ts":%d}}`, nonce, time.Now().UnixMilli()))
-	c.mu.Unlock()
+	c.send(fmt.Appendf(nil, `{"type":"event","event":"connect.challenge","payload":{"nonce":%q,"ts":%d}}`, nonce, time.Now().UnixMilli()))
 	ws.SetReadLimit(maxConnectBytes)
 	late := time.AfterFunc(connectTimeout, func() { c.close(websocket.StatusPolicyViolation, "handshake timeout") })
 	_, data, err := ws.Read(c.ctx)
@@ -118,17 +139,15 @@ func decodeRequest(data []byte) (requestFrame, error) {
 	return frame, err
 }
 
+// tick sends the event of that name until the connection ends, with no goroutine in between.
 func (s *Server) tick(c *conn) {
-	ticker := time.NewTicker(tickInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case now := <-ticker.C:
-			c.sendEvent("tick", fmt.Appendf(nil, `{"ts":%d}`, now.UnixMilli()))
-		case <-c.ctx.Done():
-			return
+	time.AfterFunc(tickInterval, func() {
+		if c.ctx.Err() == nil {
+			c.addEvent(eventHead("tick", fmt.Appendf(nil, `{"ts":%d}`, time.Now().UnixMilli())))
+			c.signal()
+			s.tick(c)
 		}
-	}
+	})
 }
 
 // dispatch runs a request beside the connection's others.
@@ -145,7 +164,7 @@ func (s *Server) dispatch(c *conn, data []byte) {
 	case frame.Method == firstMethod:
 		refuse(rpc.CodeInvalid, "connect is only valid as the first request")
 	case c.calls.Load() >= maxCalls:
-		refuse(rpc.CodeUnavailable, fmt.Sprintf("this connection has %d unanswered requests", maxCalls))
+		c.respond(frame.ID, rpc.Response{Error: rpc.Busy(fmt.Sprintf("this connection has %d unanswered requests", maxCalls))})
 	default:
 		s.call(c, frame)
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 // Routes returns the routes that the config sets up.
-func Routes(runner *turns.Runner) []plugin.Route {
+func Routes(runner *turns.Runner, meter *plugin.Meter) []plugin.Route {
 	config := runner.Settings.Config
 	var routes []plugin.Route
 	if config.Hooks.Enabled {
@@ -28,10 +28,10 @@ func Routes(runner *turns.Runner) []plugin.Route {
 			Secrets: []string{config.Hooks.Token}, Header: "X-Openclaw-Token", Limit: config.Gateway.Auth.RateLimit,
 		}}
 		h.prefix = "/" + strings.Trim(config.Hooks.Path, "/")
-		routes = append(routes, plugin.Route{Path: h.prefix, Prefix: true, Auth: plugin.AuthPlugin, Handler: h.serve})
+		routes = append(routes, plugin.Route{Path: h.prefix, Prefix: true, Auth: plugin.AuthPlugin, Handler: measured(meter, "hooks", h.serve)})
 	}
 	for name, webhook := range config.Webhooks {
-		routes = append(routes, plugin.Route{Path: webhook.Path, Auth: plugin.AuthPlugin, Handler: signed{runner, name, webhook}.serve})
+		routes = append(routes, plugin.Route{Path: webhook.Path, Auth: plugin.AuthPlugin, Handler: measured(meter, name, signed{runner, name, webhook}.serve)})
 	}
 	return routes
 }
@@ -197,6 +197,11 @@ func deliverTo(input *turns.Input, runner *turns.Runner, channel, to string) err
 func accept(ctx context.Context, w http.ResponseWriter, runner *turns.Runner, request turns.Request, act action) {
 	runID, fresh, err := runner.Submit(ctx, request)
 	if err != nil {
+		httpapi.RetryLater(w, plugin.BusyPause)
+		if errors.Is(err, plugin.ErrBusy) {
+			refuse(w, http.StatusTooManyRequests, plugin.ErrBusy)
+			return
+		}
 		runner.Log.Error("cannot store a webhook", "error", err)
 		refuse(w, http.StatusServiceUnavailable, errors.New("the gateway cannot store this now"))
 		return

@@ -5,6 +5,7 @@ package modelapi
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,7 +68,7 @@ func (c Call) Stream(ctx context.Context, decoder Decoder) error {
 	if err == nil {
 		defer response.Body.Close()
 		body.source = response.Body
-		err = receive(response, body, decoder)
+		err = c.receive(response, body, decoder)
 	}
 	switch {
 	case err == nil:
@@ -167,7 +168,18 @@ func stayOnServer(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-func receive(response *http.Response, body *watchdog, decoder Decoder) error {
+// overrun ends a reply that has gone far past what was asked for. It is not retried: it costs much, and would most likely come again.
+func (c Call) overrun(decoder Decoder) error {
+	// Thinking and signatures do not count towards every server's limit on tokens.
+	const allowance, bytesPerToken = 2 << 20, 16
+	limit := allowance + bytesPerToken*c.Model.MaxTokens
+	if reply, ok := decoder.(interface{ written() int }); ok && reply.written() > limit {
+		return Failf(c.Model, plugin.FailureRequest, "does not end its reply: it was cut off at %d KiB, far past its limit of %d tokens", limit>>10, c.Model.MaxTokens)
+	}
+	return nil
+}
+
+func (c Call) receive(response *http.Response, body *watchdog, decoder Decoder) error {
 	if response.StatusCode/100 != 2 {
 		text, _ := io.ReadAll(io.LimitReader(body, maxErrorBytes))
 		return &refusal{status: response.StatusCode, header: response.Header, body: text}
@@ -176,7 +188,7 @@ func receive(response *http.Response, body *watchdog, decoder Decoder) error {
 	var decodeErr error
 	err := readEvents(body, func(data []byte) error {
 		events++
-		if decodeErr = decoder.Event(data); decodeErr == nil && decoder.Finished() {
+		if decodeErr = cmp.Or(decoder.Event(data), c.overrun(decoder)); decodeErr == nil && decoder.Finished() {
 			body.shorten(usageWait)
 		}
 		return decodeErr

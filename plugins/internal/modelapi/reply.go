@@ -22,6 +22,16 @@ type Reply struct {
 	drafts []*Draft
 }
 
+// partCost is what a part counts for beside its text, so that a reply cannot be endless in empty parts or tool calls either.
+const partCost = 4 << 10
+
+func (r *Reply) written() (size int) {
+	for _, draft := range r.drafts {
+		size += partCost + len(draft.Body) + len(draft.Name) + len(draft.Signature)
+	}
+	return size
+}
+
 // Draft is a part that is being written.
 type Draft struct {
 	plugin.Part

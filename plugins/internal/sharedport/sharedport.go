@@ -88,7 +88,7 @@ func (p *Ports) join(hook *Hook) (*port, error) {
 	go func() {
 		defer close(shared.stopped)
 		shared.err = chathttp.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			w.WriteHeader(p.answer(shared, w, r))
+			chathttp.Answer(w, p.answer(shared, w, r))
 		}))
 	}()
 	return shared, nil

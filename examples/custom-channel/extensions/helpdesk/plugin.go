@@ -50,6 +50,11 @@ func (h *helpdesk) receive(w http.ResponseWriter, r *http.Request) {
 		ID: in.ID, Text: in.Text, Sender: plugin.Sender{ID: in.Customer},
 		Chat: plugin.Chat{Channel: "helpdesk", Type: plugin.ChatDirect, ID: in.Customer},
 	})
+	if errors.Is(err, plugin.ErrBusy) {
+		w.Header().Set("Retry-After", "5")
+		http.Error(w, "send it again later", http.StatusTooManyRequests)
+		return
+	}
 	if err != nil {
 		h.api.Logger.Error("a message is not stored", "error", err)
 		http.Error(w, "send it again", http.StatusServiceUnavailable)
