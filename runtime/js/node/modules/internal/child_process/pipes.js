@@ -1,0 +1,72 @@
+'use strict';
+// Streams on our ends of a child's pipes.
+
+const { Readable, Writable } = require('stream');
+const host = require('internal/host');
+const check = require('internal/io/arguments');
+
+/** @typedef {(error?: Error | null) => void} Done */
+
+/** @param {number} handle */
+function pipe(handle) {
+  /** @type {Promise<any> | undefined} */
+  let pending;
+  let referenced = true;
+  return {
+    /** @type {(name: string, args: object, done: Function) => void} */
+    start(name, args, done) {
+      pending = host.start(name, { handle, ...args }, { unref: !referenced });
+      check.settle(pending, done);
+    },
+    /** @type {(error: Error | null, done: Done) => void} */
+    destroy(error, done) {
+      host.call('fs.close', { handle });
+      done(error);
+    },
+    /** A socket's ref and unref, which Node's pipes have. */
+    holding: {
+      ref() {
+        referenced = true;
+        if (pending) host.ref(pending, true);
+        return this;
+      },
+      unref() {
+        referenced = false;
+        if (pending) host.ref(pending, false);
+        return this;
+      },
+    },
+  };
+}
+
+/** @param {number | null} handle none for a child that did not start */
+function reader(handle) {
+  if (handle === null) return new Readable({ read() { this.push(null); } });
+  const { start, destroy, holding } = pipe(handle);
+  const stream = new Readable({
+    destroy,
+    read: (length) => start('fs.read', { length }, (/** @type {Error | null} */ error, /** @type {string} */ data) => {
+      if (error) stream.destroy(error);
+      else if (!stream.destroyed) stream.push(data ? check.buffer(data) : null);
+    }),
+  });
+  // Reading ahead lets a child write and end while nobody listens.
+  stream.read(0);
+  return Object.assign(stream, holding);
+}
+
+/** @param {number | null} handle none for a child that did not start */
+function writer(handle) {
+  if (handle === null) return new Writable({ write: (_chunk, _encoding, done) => done() });
+  const { start, destroy, holding } = pipe(handle);
+  /** @type {Writable} */
+  const stream = new Writable({
+    destroy,
+    writev: (chunks, done) => start('fs.write', { data: host.encode(Buffer.concat(chunks.map(({ chunk }) => chunk))) }, (/** @type {any} */ error) => {
+      done(error && !stream.destroyed ? Object.assign(error, { message: `write ${error.code}` }) : null);
+    }),
+  });
+  return Object.assign(stream, holding);
+}
+
+module.exports = { reader, writer };

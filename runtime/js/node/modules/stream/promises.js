@@ -1,0 +1,4 @@
+'use strict';
+// Node's stream/promises.
+
+module.exports = require('stream').promises;
