@@ -60,7 +60,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: http, scheme: {scheme}}
           livenessProbe:
-            httpGet: {path: /healthz, port: http, scheme: {scheme}}
+            httpGet: {path: /healthz, port: http, scheme: {scheme}}{linger}
           resources:
             requests:
               cpu: 50m

@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/plan"
@@ -41,7 +42,7 @@ spec:
 
 	sharedNote = `# The pods share only the store. Each has its own state folder, which ends with it.
 `
-	privateWorkspacesNote = `# So do its workspaces, with whatever agents write there, such as their memory: --workspace-claim keeps and shares them.
+	privateWorkspacesNote = `# The workspaces are in it, with the agents' memory and files: --workspace-claim keeps and shares them.
 `
 	rolling = `  replicas: %d
   strategy:
@@ -55,7 +56,13 @@ spec:
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: "{name}"`
-	budget = `---
+	// A pod gets requests until every node has heard that it is ending.
+	linger = `
+          lifecycle:
+            preStop:
+              sleep: {seconds: %d}`
+	lingerSeconds = 5
+	budget        = `---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -93,7 +100,7 @@ func (r Replicas) check(p *plan.Plan) error {
 	return nil
 }
 
-// variables requires a gateway token of replicas, each of which would otherwise make its own.
+// variables requires the gateway's secret of replicas, which have no lasting file in which an operator could find a made-up one.
 func (r Replicas) variables(p *plan.Plan) (required, optional []string) {
 	required, optional = variables(p)
 	auth := p.Config.Gateway.Auth
@@ -114,9 +121,12 @@ func (r Replicas) shape(manifests string) string {
 	if r.WorkspaceClaim != "" {
 		mount, volume, note = workspaceMount, fmt.Sprintf(workspaceVolume, r.WorkspaceClaim), sharedNote
 	}
-	parts := []string{"{claim}", ownClaim, "{state}", ownState, "{rollout}", oneAtATime, "{spread}", "", "{budget}", ""}
+	parts := []string{"{claim}", ownClaim, "{state}", ownState, "{rollout}", oneAtATime, "{spread}", "", "{budget}", "", "{linger}", ""}
 	if r.Count > 1 {
-		parts = []string{"{claim}", note, "{state}", "emptyDir: {}", "{rollout}", fmt.Sprintf(rolling, r.Count), "{spread}", spread, "{budget}", budget}
+		parts = []string{
+			"{claim}", note, "{state}", "emptyDir: {}", "{rollout}", fmt.Sprintf(rolling, r.Count), "{spread}", spread, "{budget}", budget,
+			"{linger}", fmt.Sprintf(linger, lingerSeconds), "{stop}", strconv.Itoa(stopSeconds + lingerSeconds),
+		}
 	}
 	return strings.NewReplacer(append(parts, "{sharedMount}", mount, "{sharedVolume}", volume)...).Replace(manifests)
 }

@@ -156,19 +156,17 @@ func (db *database) try(ctx context.Context, work exchange) (inDoubt bool, err e
 }
 
 // persist repeats an exchange until it has an answer, or patience ends. Once the server
-// has been away for that long, calls fail at once. The doubt is that of all attempts.
+// has been away for that long, a call gets one attempt. The doubt is that of all attempts.
 func (db *database) persist(ctx context.Context, work exchange) (inDoubt bool, err error) {
-	var since time.Time
+	since := time.Now()
 	for pause := time.Duration(0); ; pause = nextPause(pause) {
 		doubt, err := db.try(ctx, work)
 		if inDoubt = inDoubt || doubt; !isTransient(err) {
 			// The schema's own refusals come after the receipt, and so settle the doubt.
 			return inDoubt && !strings.HasPrefix(errorCode(err), "OC"), err
 		}
-		if since.IsZero() {
-			since = time.Now()
-		}
-		if away := db.awaySince.Load(); away != nil && !inDoubt && time.Since(*away) > db.patience || time.Since(since) > db.patience {
+		away := db.awaySince.Load()
+		if longAway := away != nil && time.Since(*away) > db.patience; longAway && !inDoubt || time.Since(since) > db.patience {
 			return inDoubt, err
 		}
 		if !sleep(ctx, pause) {

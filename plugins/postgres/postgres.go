@@ -72,7 +72,7 @@ type timing struct {
 func usualTiming() timing {
 	return timing{
 		round: 500 * time.Millisecond, absence: 1500 * time.Millisecond, comeback: 10 * time.Second,
-		patience: 15 * time.Second, attempt: 20 * time.Second,
+		patience: 15 * time.Second, attempt: 10 * time.Second,
 	}
 }
 

@@ -12,7 +12,10 @@ BEGIN
 	PERFORM set_config('synchronous_commit', 'off', true);
 	RETURN QUERY WITH
 		emptied AS (DELETE FROM openclaw_leases WHERE token = ANY (_tokens) AND head IS NULL RETURNING named, name),
-		freed AS (UPDATE openclaw_leases SET token = NULL, holder = NULL, expires = NULL WHERE token = ANY (_tokens) AND head IS NOT NULL RETURNING queue)
+		freed AS (
+			UPDATE openclaw_leases SET token = NULL, holder = NULL, expires = NULL, waiting = due <> 0
+			WHERE token = ANY (_tokens) AND head IS NOT NULL RETURNING queue
+		)
 	SELECT true, name FROM emptied WHERE named UNION SELECT false, queue FROM freed;
 END $$;
 
