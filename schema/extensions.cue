@@ -67,6 +67,8 @@ package schema
 	config?: {...} @raw() @secret(named)
 	// Further paths of this config that the plugin reads with their secrets, such as `gateway.auth.token`.
 	configKeys?: [...string]
+	// Variables that it gets although they hold secrets, such as a model provider's key.
+	secretEnv?: [...string]
 	// For a TypeScript plugin. One that passes a limit is restarted.
 	limits?: {
 		// The most memory that its JavaScript may hold. Defaults to 256.

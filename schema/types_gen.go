@@ -663,6 +663,8 @@ type PluginEntry struct {
 	Config json.RawMessage `json:"config,omitzero"`
 	// Further paths of this config that the plugin reads with their secrets, such as `gateway.auth.token`.
 	ConfigKeys []string `json:"configKeys,omitzero"`
+	// Variables that it gets although they hold secrets, such as a model provider's key.
+	SecretEnv []string `json:"secretEnv,omitzero"`
 	// For a TypeScript plugin. One that passes a limit is restarted.
 	Limits PluginEntryLimits `json:"limits,omitzero"`
 	Hooks  PluginEntryHooks  `json:"hooks,omitzero"`

@@ -18,14 +18,15 @@ import (
 // host returns what one plugin gets from the gateway.
 func (g *Gateway) host(p *plan.Plugin) plugin.Host {
 	s := g.Settings
-	owned := slices.Concat(p.ConfigKeys, s.Config.Plugins.Entries[p.ID].ConfigKeys, []string{"plugins.entries." + p.ID, "hooks.internal.entries." + p.ID})
+	entry := s.Config.Plugins.Entries[p.ID]
+	owned := slices.Concat(p.ConfigKeys, entry.ConfigKeys, []string{"plugins.entries." + p.ID, "hooks.internal.entries." + p.ID})
 	for _, channel := range p.Contract.Channels {
 		owned = append(owned, "channels."+channel)
 	}
 	host := plugin.Host{
-		ID: p.ID, Name: p.Name, Version: p.Version, Origin: p.Origin, Config: s.Config.Plugins.Entries[p.ID].Config,
+		ID: p.ID, Name: p.Name, Version: p.Version, Origin: p.Origin, Config: entry.Config,
 		Setting: func(path string) json.RawMessage { return s.View(path, owned) },
-		Environ: func() []string { return s.EnvironWith(p.SecretEnv) }, StateDir: s.StateDir, PluginDir: s.Own("plugins", p.ID), Home: s.Home,
+		Environ: func() []string { return s.EnvironWith(slices.Concat(p.SecretEnv, entry.SecretEnv)) }, StateDir: s.StateDir, PluginDir: s.Own("plugins", p.ID), Home: s.Home,
 		Logger: g.Log.With("plugin", p.ID), HTTP: g.client, Meter: &g.meter,
 		KV: records.PluginKV(g.store, p.ID), Runtime: g.runtime(p.ID),
 		SecretPaths: owned, Passive: g.Passive,
