@@ -12,10 +12,14 @@ import (
 // and can be released in any state without running its finalizers.
 type arena struct {
 	allocator memory.Allocator
+	large     map[uintptr]lib.Tsize_t // The sizes that were asked for.
 	limit     int
 	used      int
 	exhausted func() // Does not return, so the interpreter never sees an allocation fail.
 }
+
+// A block above largeBlock gets a mapping of up to twice its size. The rest is never touched, so it is not counted.
+const largeBlock = 32 << 10
 
 // at is the C value at an address.
 func at[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
@@ -47,21 +51,28 @@ func (h *arena) malloc(tls *libc.TLS, state uintptr, size lib.Tsize_t) uintptr {
 
 func (h *arena) free(tls *libc.TLS, state, block uintptr) { h.realloc(tls, state, block, 0) }
 
-func (h *arena) realloc(_ *libc.TLS, state, block uintptr, size lib.Tsize_t) uintptr {
-	before := memory.UintptrUsableSize(block)
-	if size > lib.Tsize_t(before) {
-		h.reserve(uint64(size - lib.Tsize_t(before)))
+func (h *arena) realloc(tls *libc.TLS, state, block uintptr, size lib.Tsize_t) uintptr {
+	before := h.usableSize(tls, block)
+	if size > before {
+		h.reserve(uint64(size - before))
 	}
-	block, err := h.allocator.UintptrRealloc(block, int(size))
+	moved, err := h.allocator.UintptrRealloc(block, int(size))
 	if err != nil {
 		h.exhausted()
 	}
-	h.account(state, memory.UintptrUsableSize(block)-before)
-	return block
+	delete(h.large, block)
+	if memory.UintptrUsableSize(moved) > largeBlock {
+		h.large[moved] = size
+	}
+	h.account(state, int(h.usableSize(tls, moved))-int(before))
+	return moved
 }
 
-func (*arena) usableSize(_ *libc.TLS, block uintptr) lib.Tsize_t {
-	return lib.Tsize_t(memory.UintptrUsableSize(block))
+func (h *arena) usableSize(_ *libc.TLS, block uintptr) lib.Tsize_t {
+	if size := memory.UintptrUsableSize(block); size <= largeBlock {
+		return lib.Tsize_t(size)
+	}
+	return h.large[block]
 }
 
 // scratch is zeroed memory for Go's own use, which the limit does not count.

@@ -50,16 +50,20 @@ func (m sourceMaps) frames(raw string) []frame {
 	frames := []frame{}
 	for line := range strings.Lines(raw) {
 		f, ok := parseFrame(line)
-		if ok && !isEngineFile(f.File) && (f.File != "" || f.Function != "" && f.Function != "call" && f.Function != "apply") {
+		if ok && !f.isPlumbing() {
 			frames = append(frames, m.original(f))
 		}
 	}
 	return frames
 }
 
-func isEngineFile(file string) bool {
-	name, ok := strings.CutPrefix(file, runtimePrefix+"internal/")
-	return ok && slices.Contains([]string{"loader", "host", "hooks", "errors", "stack"}, name)
+// isPlumbing is true of the frames that V8 would not show, such as the position in a text that JSON.parse refused.
+func (f frame) isPlumbing() bool {
+	if f.File == "" {
+		return slices.Contains([]string{"", "call", "apply"}, f.Function)
+	}
+	name, internal := strings.CutPrefix(f.File, runtimePrefix+"internal/")
+	return f.File == "<input>" || internal && slices.Contains([]string{"loader", "host", "hooks", "errors", "stack"}, name)
 }
 
 // parseFrame reads "at name (file:1:2)", "at name (native)" or "at file:1:2".
@@ -89,7 +93,12 @@ func cutNumber(text string) (rest string, number int, ok bool) {
 	return text[:max(colon, 0)], number, colon >= 0 && err == nil
 }
 
-func (m sourceMaps) original(f frame) frame {
+func (m sourceMaps) original(f frame) (mapped frame) {
+	defer func() {
+		if recover() != nil { // The library trusts the indexes in a map.
+			mapped = f
+		}
+	}()
 	if f.Line == 1 && f.Column > len(modulePrefix) {
 		f.Column -= len(modulePrefix)
 	}

@@ -75,7 +75,9 @@ func (vm *VM) loadModule(name string) value {
 	r := vm.js
 	if script, ok := vm.options.Scripts[name]; ok {
 		file := cmp.Or(script.File, name)
+		vm.watchdog.pause() // Parsing a large bundle on a small board is slow, but it ends.
 		function := r.load(script, file)
+		vm.watchdog.resume()
 		if r.threw() {
 			return function
 		}

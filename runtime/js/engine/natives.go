@@ -48,10 +48,11 @@ func (vm *VM) loopNatives() map[string]native {
 		"ref":       r.procedure(func(a []value) { vm.tasks.setReferenced(r.toInt(a[0]), r.toBool(a[1])) }),
 		"wantTicks": r.procedure(func([]value) { vm.ticks = true }),
 		"finish":    r.procedure(func(a []value) { vm.finishCall(r.toInt(a[0]), r.toBool(a[1]), r.toString(a[2])) }),
-		"exit":      r.procedure(func(a []value) { vm.die(&ExitError{Code: int(r.toInt(a[0]))}) }),
+		"exit":      r.procedure(func(a []value) { vm.exit(int(r.toInt(a[0]))) }),
 		"note":      r.procedure(func(a []value) { vm.note(Note{Op: r.toString(a[0]), Detail: r.toString(a[1])}) }),
 		"log":       r.procedure(func(a []value) { vm.log(r.toString(a[0]), r.toString(a[1])) }),
 		"report":    r.procedure(func(a []value) { vm.report(r.toString(a[0]), parseException(r.toString(a[1]))) }),
+		"collect":   r.procedure(func([]value) { lib.XJS_RunGC(r.tls, r.runtime) }),
 		"memory":    func([]value) value { return r.data([]int{r.heap.used, r.heap.limit}) },
 	}
 }
@@ -94,6 +95,15 @@ func (r *realm) valueNatives() map[string]native {
 			return r.array(r.dup(at[lib.TJSProxyData](proxy).Ftarget), r.dup(at[lib.TJSProxyData](proxy).Fhandler))
 		},
 	}
+}
+
+// exit names the place only in a gateway, where an exit is a fault. For a command it is the normal end.
+func (vm *VM) exit(code int) {
+	if vm.options.Stdout != nil {
+		vm.kill(&ExitError{Code: code})
+		panic(unwind{})
+	}
+	vm.die(&ExitError{Code: code})
 }
 
 func (vm *VM) log(levelName, message string) {

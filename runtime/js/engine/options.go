@@ -50,6 +50,8 @@ type Options struct {
 	Deadline time.Duration
 	// Capture refuses operations that reach outside, and notes them and each look at the environment. See VM.Notes.
 	Capture bool
+	// CrossBuild says that a capture is for another system or processor, so that asking for either is noted too.
+	CrossBuild bool
 }
 
 // Folder serves require("<Prefix>/x") from x.js or x/index.js. With no Prefix it serves require("x").

@@ -33,7 +33,8 @@ type realm struct {
 }
 
 func newRealm(memoryLimit int, checkpoint, exhausted func()) *realm {
-	return &realm{heap: arena{limit: memoryLimit, exhausted: exhausted}, tls: libc.NewTLS(), checkpoint: checkpoint}
+	heap := arena{limit: memoryLimit, exhausted: exhausted, large: map[uintptr]lib.Tsize_t{}}
+	return &realm{heap: heap, tls: libc.NewTLS(), checkpoint: checkpoint}
 }
 
 func (r *realm) open() {
@@ -48,10 +49,18 @@ func (r *realm) open() {
 	lib.XJS_SetMaxStackSize(r.tls, r.runtime, maxStackSlots)
 	lib.XJS_SetInterruptHandler(r.tls, r.runtime, r.callback(func(*libc.TLS, uintptr, uintptr) int32 {
 		r.checkpoint()
+		r.collectInTime()
 		return 0
 	}), 0)
 	r.ctx = lib.XJS_NewContext(r.tls, r.runtime)
 	r.undefined = r.eval("undefined", "", 0)
+}
+
+// collectInTime brings forward a collection that is planned for after the limit, lest garbage alone exhaust the heap.
+func (r *realm) collectInTime() {
+	if planned := &at[lib.TJSRuntime](r.runtime).Fmalloc_gc_threshold; *planned > lib.Tsize_t(r.heap.limit-r.heap.limit/16) {
+		*planned = min(*planned, lib.Tsize_t(max(r.heap.limit-r.heap.limit/16, r.heap.used+(r.heap.limit-r.heap.used)/2)))
+	}
 }
 
 func (r *realm) release() {

@@ -24,6 +24,7 @@ func processOps() engine.Ops {
 		"process.umask":    engine.Noted(readMask),
 		"process.chdir":    engine.Outside(changeDir),
 		"process.kill":     engine.Outside(signalProcess),
+		"process.sleep":    engine.Pure(sleep),
 		"process.usage":    engine.Pure(processUsage),
 		"process.errnos":   engine.Pure(listErrnos),
 		"process.signals":  engine.Pure(listSignals),
@@ -32,11 +33,11 @@ func processOps() engine.Ops {
 }
 
 type processFacts struct {
-	Platform string   `json:"platform"`
-	Arch     string   `json:"arch"`
-	Args     []string `json:"args"`
-	Root     string   `json:"root"`
-	Capture  bool     `json:"capture"`
+	Platform   string   `json:"platform"`
+	Arch       string   `json:"arch"`
+	Args       []string `json:"args"`
+	Capture    bool     `json:"capture"`
+	CrossBuild bool     `json:"crossBuild"`
 	// Command is true when output goes to the standard streams, and not to the log.
 	Command bool `json:"command"`
 	// Terminals says of stdin, stdout and stderr whether each is one.
@@ -46,13 +47,13 @@ type processFacts struct {
 func processInfo(_ context.Context, host *engine.Host, _ engine.None) (processFacts, error) {
 	options := host.Options()
 	return processFacts{
-		Platform:  strings.Replace(runtime.GOOS, "windows", "win32", 1),
-		Arch:      strings.NewReplacer("amd64", "x64", "386", "ia32", "ppc64le", "ppc64").Replace(runtime.GOARCH),
-		Args:      append([]string{}, options.Args...),
-		Root:      options.Root,
-		Capture:   options.Capture,
-		Command:   options.Stdout != nil,
-		Terminals: [3]bool{isTerminal(options.Stdin), isTerminal(options.Stdout), isTerminal(options.Stderr)},
+		Platform:   strings.Replace(runtime.GOOS, "windows", "win32", 1),
+		Arch:       strings.NewReplacer("amd64", "x64", "386", "ia32", "ppc64le", "ppc64").Replace(runtime.GOARCH),
+		Args:       append([]string{}, options.Args...),
+		Capture:    options.Capture,
+		CrossBuild: options.CrossBuild,
+		Command:    options.Stdout != nil,
+		Terminals:  [3]bool{isTerminal(options.Stdin), isTerminal(options.Stdout), isTerminal(options.Stderr)},
 	}, nil
 }
 
@@ -100,6 +101,14 @@ func processClock(_ context.Context, host *engine.Host, _ engine.None) ([2]int64
 	}
 	elapsed := time.Since(c.origin)
 	return [2]int64{int64(elapsed / time.Second), int64(elapsed % time.Second)}, nil
+}
+
+func sleep(ctx context.Context, _ *engine.Host, milliseconds float64) (engine.None, error) {
+	select {
+	case <-time.After(time.Duration(milliseconds * float64(time.Millisecond))):
+	case <-ctx.Done():
+	}
+	return engine.None{}, nil
 }
 
 func changeDir(_ context.Context, host *engine.Host, dir string) (engine.None, error) {

@@ -5,6 +5,6 @@ const host = require('internal/host');
 /** @type {any} */
 const assert = require('thirdparty/assert');
 
-for (const variant of [assert, assert.strict]) host.lacking(variant, 'assert', ['CallTracker', 'partialDeepStrictEqual']);
+for (const variant of [assert, assert.strict]) host.lacking(variant, 'assert', ['Assert', 'CallTracker', 'partialDeepStrictEqual']);
 
 module.exports = assert;

@@ -14,7 +14,7 @@ const errors = () => require('internal/errors');
 const isMemory = (/** @type {unknown} */ value) => value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
 
 /** @type {(value: any, encodingOrOffset?: any, length?: number) => Uint8Array} */
-Buffer.from = (value, encodingOrOffset, length) => {
+Buffer.from = function (value, encodingOrOffset, length) {
   if (typeof value === 'string') {
     const encoding = nameOf(typeof encodingOrOffset === 'string' ? encodingOrOffset : undefined);
     return Object.setPrototypeOf(encodings[encoding].encode(value), Buffer.prototype);
@@ -62,8 +62,8 @@ Object.defineProperty(Buffer, Symbol.species, {
 });
 
 /** @type {(this: Uint8Array, encoding?: string, start?: number, end?: number) => string} */
-function toString(encoding, start = 0, end = this.length) {
-  const whole = start === 0 && end === this.length;
+function toString(encoding, start = 0, end = Infinity) {
+  const whole = start === 0 && end >= this.length;
   return encodings[nameOf(encoding)].decode(whole ? this : subarray.call(this, Math.max(start, 0), Math.max(end, 0)));
 }
 
@@ -82,6 +82,9 @@ function write(text, ...rest) {
 }
 
 Object.assign(Buffer.prototype, { toString, toLocaleString: toString, write, slice: subarray });
+for (const name of ['readBigUInt64LE', 'readBigUInt64BE', 'writeBigUInt64LE', 'writeBigUInt64BE']) {
+  Buffer.prototype[name.replace('UInt', 'Uint')] = Buffer.prototype[name];
+}
 for (const name of ['utf8', 'hex', 'base64', 'base64url', 'latin1', 'ascii', 'ucs2']) {
   /** @type {(this: Uint8Array, start?: number, end?: number) => string} */
   Buffer.prototype[`${name}Slice`] = function (start, end) {

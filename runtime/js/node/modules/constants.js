@@ -2,4 +2,4 @@
 
 const { errno, signals, priority } = require('os').constants;
 
-module.exports = Object.freeze({ ...errno, ...signals, ...priority, ...require('fs').constants });
+module.exports = Object.freeze({ ...errno, ...signals, ...priority, ...require('fs').constants, ...require('crypto').constants });

@@ -48,11 +48,11 @@ Object.defineProperty(Emitter, 'defaultMaxListeners', {
   get: () => EventEmitter.defaultMaxListeners,
   set: (count) => void (EventEmitter.defaultMaxListeners = count),
 });
+Emitter.captureRejections = false;
 Emitter.prototype = EventEmitter.prototype;
 Object.defineProperty(Emitter.prototype, 'constructor', { value: Emitter });
 Object.assign(Emitter, {
   EventEmitter: Emitter,
-  captureRejections: false,
   usingDomains: false,
   listenerCount: EventEmitter.listenerCount,
   init, errorMonitor, captureRejectionSymbol,

@@ -61,7 +61,8 @@ function evaluate(module) {
 /** @param {string} file */
 function loadFile(file) {
   if (cache[file]) return cache[file].exports;
-  const module = (cache[file] = { id: file, filename: file, path: require('path').dirname(file), exports: {}, loaded: false });
+  cache[file] = { id: file, filename: file, path: require('path').dirname(file), exports: {}, loaded: false };
+  const module = cache[file];
   try {
     evaluate(module);
   } catch (error) {
@@ -98,6 +99,7 @@ Object.assign(Module, {
 });
 host.lacking(Module, 'module', [
   'SourceMap', 'enableCompileCache', 'findPackageJSON', 'findSourceMap', 'flushCompileCache', 'getCompileCacheDir',
+  'getSourceMapsSupport', 'setSourceMapsSupport',
   'register', 'registerHooks', 'runMain', 'stripTypeScriptTypes', '_load', '_nodeModulePaths', '_resolveFilename',
 ]);
 

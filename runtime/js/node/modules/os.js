@@ -1,7 +1,7 @@
 'use strict';
 
 const host = require('internal/host');
-const { platform, arch } = require('internal/process/info');
+const { platform, arch, crossBuild } = require('internal/process/info');
 
 const windows = platform === 'win32';
 
@@ -33,11 +33,17 @@ function cpus() {
 /** @type {(op: string, field: string) => () => any} */
 const asking = (op, field) => () => host.call(op)[field];
 
+/** @type {(name: string, value: string) => () => string} */
+const ofTarget = (name, value) => () => {
+  if (crossBuild) host.note(name, '');
+  return value;
+};
+
 module.exports = {
   EOL: windows ? '\r\n' : '\n',
   devNull: windows ? '\\\\.\\nul' : '/dev/null',
-  platform: () => platform,
-  arch: () => arch,
+  platform: ofTarget('os.platform', platform),
+  arch: ofTarget('os.arch', arch),
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] ? 'LE' : 'BE'),
   homedir, tmpdir, userInfo, cpus,
   hostname: () => host.call('os.hostname'),

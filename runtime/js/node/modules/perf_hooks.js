@@ -76,4 +76,7 @@ const performance = {
 host.lacking(performance, 'performance', ['eventLoopUtilization', 'timerify', 'markResourceTiming', 'clearResourceTimings']);
 
 module.exports = { performance, PerformanceEntry };
-host.lacking(module.exports, 'perf_hooks', ['PerformanceObserver', 'createHistogram', 'monitorEventLoopDelay']);
+host.lacking(module.exports, 'perf_hooks', [
+  'Performance', 'PerformanceMark', 'PerformanceMeasure', 'PerformanceObserver', 'PerformanceObserverEntryList',
+  'PerformanceResourceTiming', 'createHistogram', 'eventLoopUtilization', 'monitorEventLoopDelay', 'timerify',
+]);

@@ -108,6 +108,15 @@ Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable:
 if (info.platform !== 'win32') {
   for (const id of ['uid', 'gid', 'euid', 'egid']) process[`get${id}`] = () => identity()[id];
 }
+for (const name of info.crossBuild ? /** @type {const} */ (['platform', 'arch']) : []) {
+  Object.defineProperty(process, name, {
+    get: function get() {
+      const [reader] = native.frames(native.rawStack(get));
+      if (!reader?.file.startsWith('node:')) host.note(`process.${name}`, '');
+      return info[name];
+    },
+  });
+}
 host.lazy(process, 'env', () => require('internal/process/env'));
 host.lazy(process, 'pid', () => identity().pid);
 host.lazy(process, 'ppid', () => identity().ppid);
@@ -119,7 +128,8 @@ host.lazy(process, 'argv', () => [info.capture ? 'openclaw' : process.execPath, 
 host.lacking(process, 'process', [
   'binding', 'dlopen', 'execve', 'getActiveResourcesInfo', 'getgroups', 'initgroups', 'loadEnvFile', 'resourceUsage',
   'setegid', 'seteuid', 'setgid', 'setgroups', 'setuid', 'setSourceMapsEnabled', 'setUncaughtExceptionCaptureCallback',
-  'availableMemory', 'constrainedMemory',
+  'availableMemory', 'constrainedMemory', 'hasUncaughtExceptionCaptureCallback', 'openStdin', 'reallyExit', 'ref',
+  'threadCpuUsage', 'unref',
 ]);
 
 Object.assign(host.program, {

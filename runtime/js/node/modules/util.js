@@ -119,4 +119,5 @@ host.lazy(exports, 'TextEncoder', () => require('internal/web/text').TextEncoder
 host.lazy(exports, 'TextDecoder', () => require('internal/web/text').TextDecoder);
 host.lacking(exports, 'util', [
   'MIMEParams', 'MIMEType', 'diff', 'getCallSites', 'parseEnv', 'transferableAbortController', 'transferableAbortSignal',
+  'convertProcessSignalToExitCode', 'setTraceSigInt',
 ]);

@@ -37,7 +37,7 @@ async function targets() {
 
   const source = new AbortController();
   const either = AbortSignal.any([AbortSignal.any([source.signal]), new AbortController().signal]);
-  source.signal.onabort = () => console.log('follower is aborted first:', either.aborted);
+  source.signal.onabort = () => console.log('onabort', source.signal.aborted);
   source.abort('why');
   try { either.throwIfAborted(); } catch (thrown) { console.log(thrown); }
   const keep = setTimeout(() => {}, 60000);

@@ -21,3 +21,15 @@ for (const style of ['long', 'short', 'narrow']) {
   for (const type of ['conjunction', 'disjunction', 'unit']) show(...['', 'a', 'ab', 'abc'].map((list) => new Intl.ListFormat('en', { style, type }).format([...list])));
 }
 show([...new Intl.Segmenter().segment('e\u0301\r\n👩🏽‍💻🇩🇪🇫🇷각각1️⃣नमस्ते')].map(({ segment, index }) => `${index}:${segment.length}`));
+
+const printable = Array.from({ length: 95 }, (_, i) => String.fromCharCode(32 + i));
+show(printable.sort((a, b) => a.localeCompare(b)).join(''), ['aB', 'Ab', 'ab', 'a', 'abé', 'abf', 'ab\t'].sort((a, b) => a.localeCompare(b)));
+
+const two = '2-digit';
+for (const locale of ['en-CA', 'en-GB', 'de-DE', 'fr', 'ja-JP', 'ru-RU', 'sv-SE', 'zh-CN']) {
+  const timeZone = 'Asia/Tokyo';
+  const day = { timeZone, year: 'numeric', month: two, day: two };
+  show(locale, date.toLocaleDateString(locale, { timeZone }), date.toLocaleTimeString(locale, { timeZone }), date.toLocaleString(locale, { timeZone }),
+    new Intl.DateTimeFormat(locale, day).format(date), date.toLocaleTimeString(locale, { timeZone, hour: two, minute: two, hour12: false }),
+    date.toLocaleString(locale, { ...day, hour: two, minute: two, second: two, hour12: false }));
+}

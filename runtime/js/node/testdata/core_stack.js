@@ -24,3 +24,4 @@ const deep = () => deep() + 1;
 try { deep(); } catch (overflow) { console.log(overflow instanceof RangeError); }
 const depth = (n) => (n === 0 ? 0 : depth(n - 1) + 1);
 console.log(depth(5000));
+console.log(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1), Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 1));

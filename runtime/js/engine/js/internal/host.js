@@ -7,8 +7,7 @@ const { stringify } = JSON;
 
 /** @type {Map<number, (outcome: any) => void>} */
 const waiting = new Map();
-/** @type {WeakMap<Promise<unknown>, number>} */
-const taskOf = new WeakMap();
+const taskOf = Symbol('task');
 /** @type {Array<[Function, unknown[]]>} */
 let ticks = [];
 
@@ -63,8 +62,7 @@ function start(name, args, { signal, unref } = {}) {
     signal?.addEventListener('abort', abort, { once: true });
     if (unref) native.ref(task, false);
   });
-  taskOf.set(promise, task);
-  return promise;
+  return Object.defineProperty(promise, taskOf, { value: task });
 }
 
 /**
@@ -73,7 +71,7 @@ function start(name, args, { signal, unref } = {}) {
  * @param {boolean} referenced
  */
 function ref(pending, referenced) {
-  native.ref(typeof pending === 'number' ? pending : (taskOf.get(pending) ?? 0), referenced);
+  native.ref(typeof pending === 'number' ? pending : (Reflect.get(pending, taskOf) ?? 0), referenced);
 }
 
 /**

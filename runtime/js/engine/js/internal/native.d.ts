@@ -39,6 +39,8 @@ export function note(what: string, detail: string): void;
 export function log(level: string, message: string): void;
 /** Logs an exception's description. */
 export function report(kind: string, json: string): void;
+/** Collects garbage now, which is when the callbacks of a FinalizationRegistry come due. */
+export function collect(): void;
 export function memory(): [used: number, limit: number];
 
 /** Compiles a module of the VM's options. Only a script has a file. */

@@ -41,10 +41,14 @@ class CallSite {
 /**
  * Past the limit, the runtime's frames give way, so that the plugin's own are shown.
  * @param {string} raw
- * @param {number} [limit]
+ * @param {object} [error] whose constructors are left out, so that the stack begins at `new`
  */
-function callSites(raw, limit = Error.stackTraceLimit) {
+function callSites(raw, error) {
+  const limit = Error.stackTraceLimit;
   let frames = native.frames(raw);
+  const classes = [];
+  for (let above = error; (above &&= Object.getPrototypeOf(above)); ) classes.push(above.constructor?.name);
+  while (frames.length > 1 && frames[0].function && classes.includes(frames[0].function)) frames.shift();
   if (frames.length > limit) frames = frames.filter(({ file }, i) => i === 0 || (file && !file.startsWith('node:')));
   return frames.slice(0, Math.max(limit, 0) || 0).map((frame) => new CallSite(frame));
 }
@@ -59,7 +63,7 @@ let preparing = false;
  * @param {string} raw
  */
 function format(error, raw) {
-  const sites = callSites(raw);
+  const sites = callSites(raw, error);
   if (typeof Error.prepareStackTrace !== 'function' || preparing) return Error.prototype.toString.call(error) + lines(sites);
   preparing = true;
   try {

@@ -9,7 +9,7 @@ const globals = {
   console: () => require('console'),
   Buffer: () => require('buffer').Buffer,
   performance: () => require('perf_hooks').performance,
-  structuredClone: () => require('internal/web/clone'),
+  structuredClone: () => require('internal/web/clone').structuredClone,
   navigator: () => require('internal/web/navigator'),
   DOMException: () => require('internal/web/dom_exception'),
   Intl: () => require('internal/intl/index'),
@@ -32,7 +32,7 @@ for (const name in globals) host.lazy(globalThis, name, globals[name], false);
 
 const resolved = Promise.resolve();
 globalThis.global = globalThis;
-globalThis.queueMicrotask = function queueMicrotask(callback) {
+globalThis.queueMicrotask = function queueMicrotask(/** @type {() => void} */ callback) {
   if (typeof callback !== 'function') throw require('internal/errors').invalidType('callback', 'function', callback);
   resolved.then(() => host.guard(callback));
 };

@@ -22,6 +22,20 @@ define(Array, 'fromAsync', async function fromAsync(/** @type {any} */ items, /*
   return all;
 });
 
+// With one thread nothing can end a wait early, so it is a sleep. Libraries use it as one, between tries for a lock.
+define(Atomics, 'wait', function wait(/** @type {Int32Array} */ array, /** @type {number} */ index, /** @type {number} */ expected, timeout = Infinity) {
+  if (Atomics.load(array, index) !== expected) return 'not-equal';
+  const host = require('internal/host');
+  if (!(timeout < Infinity)) host.missing('Atomics.wait without a timeout')();
+  host.call('process.sleep', Math.max(timeout, 0));
+  return 'timed-out';
+});
+
+// QuickJS does not keep the last match, and undefined in its place would pass unnoticed.
+for (const name of ['$1', '$2', '$3', '$4', '$5', '$6', '$7', '$8', '$9', 'lastMatch', 'leftContext', 'rightContext']) {
+  Object.defineProperty(RegExp, name, { get: () => require('internal/host').missing(`RegExp.${name}`)(), configurable: true });
+}
+
 /** @type {Array<[object, string, string]>} */
 const localized = [
   [Date.prototype, 'toLocaleString', 'date'],

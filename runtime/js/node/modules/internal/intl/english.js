@@ -1,13 +1,17 @@
 'use strict';
 // The formatters that need only a few English words. Any locale resolves to en-US, as resolvedOptions says.
 
+const host = require('internal/host');
+const { reportFallback } = require('./service');
+
 const locale = 'en-US';
 
 class PluralRules {
   #options;
 
-  /** @param {unknown} [_locales] @param {Intl.PluralRulesOptions} [options] */
-  constructor(_locales, options) {
+  /** @param {unknown} [locales] @param {Intl.PluralRulesOptions} [options] */
+  constructor(locales, options) {
+    reportFallback(locales);
     this.#options = { ...options, type: options?.type ?? 'cardinal' };
   }
 
@@ -38,8 +42,9 @@ const units = {
 class RelativeTimeFormat {
   #options;
 
-  /** @param {unknown} [_locales] @param {Intl.RelativeTimeFormatOptions} [options] */
-  constructor(_locales, { style = 'long', numeric = 'always' } = {}) {
+  /** @param {unknown} [locales] @param {Intl.RelativeTimeFormatOptions} [options] */
+  constructor(locales, { style = 'long', numeric = 'always' } = {}) {
+    reportFallback(locales);
     this.#options = { style, numeric };
   }
 
@@ -65,8 +70,9 @@ class RelativeTimeFormat {
 class ListFormat {
   #options;
 
-  /** @param {unknown} [_locales] @param {Intl.ListFormatOptions} [options] */
-  constructor(_locales, { type = 'conjunction', style = 'long' } = {}) {
+  /** @param {unknown} [locales] @param {Intl.ListFormatOptions} [options] */
+  constructor(locales, { type = 'conjunction', style = 'long' } = {}) {
+    reportFallback(locales);
     this.#options = { type, style };
   }
 
@@ -84,7 +90,6 @@ class ListFormat {
   }
 }
 
-const host = require('internal/host');
 host.lacking(PluralRules.prototype, 'Intl.PluralRules', ['selectRange']);
 host.lacking(RelativeTimeFormat.prototype, 'Intl.RelativeTimeFormat', ['formatToParts']);
 host.lacking(ListFormat.prototype, 'Intl.ListFormat', ['formatToParts']);

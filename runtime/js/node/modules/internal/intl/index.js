@@ -1,7 +1,7 @@
 'use strict';
 
 const host = require('internal/host');
-const ask = require('./service');
+const { ask } = require('./service');
 
 const getCanonicalLocales = (/** @type {unknown} */ locales) => /** @type {string[]} */ (ask('Intl', locales, undefined, 'getCanonicalLocales'));
 const supportedLocalesOf = (/** @type {unknown} */ locales) => getCanonicalLocales(locales).filter((tag) => /^en(-US)?$/.test(tag));
@@ -31,9 +31,11 @@ function formatter(name, methodsFor) {
 function served(kind, fallback) {
   return formatter(kind, (locales, options) => {
     const resolved = ask(kind, locales, options, 'resolvedOptions');
+    const inDigits = kind === 'DateTimeFormat' ? require('./numeric_dates')(locales, options, 'format') : undefined;
+    if (inDigits) resolved.locale = [locales].flat()[0];
     return {
-      format: (value = fallback()) => ask(kind, locales, options, 'format', value),
-      formatToParts: (value = fallback()) => ask(kind, locales, options, 'formatToParts', value),
+      format: (value = fallback()) => inDigits?.(value).map((part) => part.value).join('') ?? ask(kind, locales, options, 'format', value),
+      formatToParts: (value = fallback()) => inDigits?.(value) ?? ask(kind, locales, options, 'formatToParts', value),
       formatRange: host.missing(`Intl.${kind}.formatRange`),
       formatRangeToParts: host.missing(`Intl.${kind}.formatRangeToParts`),
       resolvedOptions: () => ({ ...resolved }),
@@ -45,7 +47,7 @@ const Intl = {
   DateTimeFormat: served('DateTimeFormat', () => Date.now()),
   NumberFormat: served('NumberFormat', () => NaN),
   Collator: formatter('Collator', (locales, options) => ({
-    compare: require('./methods').comparing(locales, options),
+    compare: require('./collation')(locales, options),
     resolvedOptions: () => ({ locale: [locales ?? []].flat()[0] ?? 'en-US', usage: 'sort', sensitivity: 'variant', numeric: false, ...options }),
   })),
   getCanonicalLocales,

@@ -1,7 +1,8 @@
 'use strict';
 
 const { invalidType, invalidValue } = require('internal/errors');
-const { colors } = require('./inspect').inspect;
+
+const colors = /** @type {Record<string, [number, number]>} */ (require('util').inspect.colors);
 
 /** @param {any} stream */
 function takesColor(stream) {

@@ -28,7 +28,7 @@ function rowsOf(data, wanted) {
   const hasPlain = !wanted && !values.every(isObject);
   const rows = Object.entries(data).map(([index, row]) => [
     index,
-    ...columns.map((name) => (isObject(row) && Object.hasOwn(row, name) ? cell(row[name]) : '')),
+    ...columns.map((name) => (isObject(row) && Object.hasOwn(row, name) ? cell(Reflect.get(row, name)) : '')),
     ...(hasPlain ? [isObject(row) ? '' : cell(row)] : []),
   ]);
   return [['(index)', ...columns, ...(hasPlain ? ['Values'] : [])], ...rows];

@@ -1,7 +1,7 @@
 'use strict';
 
 const host = require('internal/host');
-const { Event, EventTarget, defineHandler } = require('./events');
+const { Event, EventTarget, defineHandler, listenersOf } = require('./events');
 
 const permit = Symbol('permit');
 
@@ -12,8 +12,11 @@ class AbortSignal extends EventTarget {
   #aborted = false;
   /** @type {unknown} */
   #reason;
-  /** @type {Set<AbortSignal>} The signals of `any` that follow this one. */
-  #followers = new Set();
+  /** @type {Map<WeakRef<AbortSignal>, AbortSignal | undefined>} The signals of `any` that follow this one. */
+  #followers = new Map();
+  #sweepAt = 64;
+  /** @type {WeakRef<AbortSignal>} */
+  #weak = new WeakRef(this);
   /** @type {AbortSignal[]} */
   #sources = [];
 
@@ -26,11 +29,11 @@ class AbortSignal extends EventTarget {
   static {
     abort = (signal, reason = new DOMException('This operation was aborted', 'AbortError')) => {
       if (signal.#aborted) return;
-      const all = [signal, ...signal.#followers];
+      const all = [signal, ...[...signal.#followers.keys()].flatMap((weak) => weak.deref() ?? [])];
       for (const each of all) {
         each.#aborted = true;
         each.#reason = reason;
-        for (const source of each.#sources.splice(0)) source.#followers.delete(each);
+        for (const source of each.#sources.splice(0)) source.#followers.delete(each.#weak);
       }
       for (const each of all) each.dispatchEvent(new Event('abort'));
     };
@@ -62,8 +65,30 @@ class AbortSignal extends EventTarget {
     if (aborted) return AbortSignal.abort(aborted.reason);
     const combined = new AbortSignal(permit);
     combined.#sources = all.flatMap((signal) => (signal.#sources.length > 0 ? signal.#sources : [signal]));
-    for (const source of combined.#sources) source.#followers.add(combined);
+    combined.#follow();
     return combined;
+  }
+
+  /** A source that lasts must not pile up followers, so it holds on to one only while somebody listens to that. */
+  #follow() {
+    for (const source of this.#sources) {
+      source.#followers.set(this.#weak, listenersOf(this, 'abort').length > 0 ? this : undefined);
+      if (source.#followers.size < source.#sweepAt) continue;
+      for (const weak of source.#followers.keys()) if (!weak.deref()) source.#followers.delete(weak);
+      source.#sweepAt = 2 * source.#followers.size + 64;
+    }
+  }
+
+  /** @type {EventTarget['addEventListener']} */
+  addEventListener(type, callback, options) {
+    super.addEventListener(type, callback, options);
+    this.#follow();
+  }
+
+  /** @type {EventTarget['removeEventListener']} */
+  removeEventListener(type, callback, options) {
+    super.removeEventListener(type, callback, options);
+    this.#follow();
   }
 
   get aborted() { return this.#aborted; }

@@ -2,6 +2,7 @@
 
 const { classOf } = require('internal/native');
 
+const uncloneable = new WeakSet();
 const ordinary = classOf({});
 const errorClasses = { EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 const typedArrayName = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag)?.get;
@@ -39,12 +40,13 @@ function shell(value, clone) {
 const define = (copy, key, value, enumerable = true) => Object.defineProperty(copy, key, { value, enumerable, writable: true, configurable: true });
 
 /** @type {(value: any, options?: {transfer?: Iterable<ArrayBuffer>}) => any} */
-module.exports = function structuredClone(root, options) {
+function structuredClone(root, options) {
   const copies = new Map();
   /** @type {(value: any) => any} */
   const clone = (value) => {
     if (typeof value === 'function' || typeof value === 'symbol') throw refuse(value);
     if (typeof value !== 'object' || value === null) return value;
+    if (uncloneable.has(value)) throw refuse(value);
     if (copies.has(value)) return copies.get(value);
     const plain = Array.isArray(value) || classOf(value) === ordinary;
     const copy = plain ? (Array.isArray(value) ? new Array(value.length) : {}) : shell(value, clone);
@@ -62,4 +64,6 @@ module.exports = function structuredClone(root, options) {
   const copy = clone(root);
   for (const buffer of options?.transfer ?? []) buffer.transfer(0);
   return copy;
-};
+}
+
+module.exports = { structuredClone, uncloneable };
