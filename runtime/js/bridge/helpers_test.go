@@ -145,14 +145,6 @@ func command(t testing.TB, h *plugintest.Harness, name string, args ...string) s
 	return reply
 }
 
-// evaluate returns, as JSON, what an expression gives in a handler of a running plugin.
-func evaluate(t testing.TB, expression string, options ...plugintest.Options) (string, *plugintest.Harness) {
-	t.Helper()
-	h := load(t, `import * as sdk from "openclaw/plugin-sdk/core";`+
-		body(`api.registerCommand({name: "go", handler: async () => JSON.stringify(await (`+expression+`)) ?? "undefined"})`), options...)
-	return command(t, h, "go"), h
-}
-
 func remarks(list []bridge.Remark) string {
 	var lines []string
 	for _, remark := range list {
