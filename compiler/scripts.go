@@ -130,9 +130,11 @@ func (r *Result) importedFiles(p *plugins.Plugin, script *plan.Script, diags *di
 		if _, embedded := slices.BinarySearchFunc(script.Files, name, func(file plan.File, name string) int { return strings.Compare(file.Name, name) }); embedded {
 			continue
 		}
-		data, _ := r.Input.Files.ReadFile(path.Join(r.Plugins.Home(p), name), maxImportedBytes) // it has just been bundled
+		file := path.Join(r.Plugins.Home(p), name)
+		data, _ := r.Input.Files.ReadFile(file, maxImportedBytes) // it has just been bundled
+		installed := strings.Contains(name, "node_modules/") || strings.HasPrefix(name, "../") && strings.Contains(file, "/node_modules/")
 		files = append(files, plan.File{Name: name, Data: data})
-		if cause := skills.SecretIn(path.Base(name), data); cause != "" && !strings.Contains(name, "node_modules/") {
+		if cause := skills.SecretIn(path.Base(name), data); cause != "" && !installed {
 			diags.Errorf(diag.EmbeddedSecret, p.Pos(), "the plugin %q imports %s, which cannot go into the binary: %s", p.ID, name, cause).
 				WithHelp("pass secrets in plugins.entries.%s.config", p.ID)
 		}

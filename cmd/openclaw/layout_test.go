@@ -33,13 +33,13 @@ var importRules = []importRule{
 	{under: "runtime/plugin", standardOnly: true},
 	{under: "runtime/plan", own: []string{"schema"}, standardOnly: true},
 	{under: "runtime/js/thirdparty/generate", own: []string{"runtime/js/thirdparty"}},
-	{under: "runtime/js", own: []string{"schema", "runtime/plan", "runtime/plugin"}, never: append([]string{ownModule + "/schema/keys"}, heavy...)},
+	{under: "runtime/js", own: []string{"schema", "runtime"}, never: append([]string{ownModule + "/schema/keys"}, heavy...)},
 	// Only generated code imports the engine, so a gateway with no TypeScript plugin is without it.
 	{under: "runtime", own: []string{"schema"}, never: append([]string{ownModule + "/schema/keys", ownModule + "/runtime/js", "modernc.org/quickjs"}, heavy...)},
 	{under: "plugins/*", own: []string{"runtime/plugin", "plugins/internal"}, never: heavy},
 	{under: "compiler", own: []string{"schema", "runtime/plan", "runtime/plugin"}},
-	// The bridge, with which the build runs a plugin's register, is written against the plugin API.
-	{under: "codegen/typescript", own: []string{"schema", "runtime/plan", "compiler/diag", "runtime/js", "runtime/plugin"}},
+	// The bridge, with which the build runs a plugin's register, brings parts of the runtime with it.
+	{under: "codegen/typescript", own: []string{"schema", "compiler/diag", "runtime"}},
 	{under: "codegen", own: []string{"schema", "runtime/plan", "compiler/diag", "runtime/js/thirdparty"}},
 	{under: "examples", own: []string{"runtime/plugin"}},
 	{under: "cmd/openclaw", own: []string{""}},

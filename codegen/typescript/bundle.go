@@ -33,8 +33,8 @@ type bundler struct {
 	// sources has each file as esbuild got it, and shifts how much was put before its first line. Both are by name.
 	sources map[string]string
 	shifts  map[string]int
-	// maps are the source maps that came with the plugin's own files.
-	maps []string
+	// maps are the source maps that came with the plugin's own files, and unread the imported files that are no modules.
+	maps, unread []string
 
 	scans, natives sync.Map
 }
@@ -151,7 +151,7 @@ func (b *bundler) portableMap(data []byte) string {
 
 // graph has the imports of each module, by the names of esbuild's metafile.
 type graph map[string]struct {
-	Imports []struct{ Path, Kind string }
+	Imports []struct{ Path, Kind, Original string }
 }
 
 // readGraph returns an empty graph for a build that failed.
@@ -163,9 +163,11 @@ func readGraph(metafile string) graph {
 
 // files lists the modules that are files of the builder.
 func (g graph) files() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(name string) bool {
-		return name == entryName || strings.HasPrefix(name, hostSpace+":") || strings.HasPrefix(name, suppliedSpace+":")
-	})
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(name string) bool { return name == entryName || isVirtual(name) })
+}
+
+func isVirtual(name string) bool {
+	return strings.HasPrefix(name, hostSpace+":") || strings.HasPrefix(name, suppliedSpace+":")
 }
 
 // chain returns a shortest way from an entry to a file, and whether there is one with no import() on it.

@@ -65,8 +65,8 @@ func (b *bundler) allows(piece string) bool {
 
 // weigh fails the build for what the plugin's own code needs, and for an addon that loading the plugin leads to.
 // It returns "" for a gap that is not worth a word.
-func (b *bundler) weigh(g gap, eager bool) diag.Severity {
-	own, isAbsent := !isDependency(g.importer), g.kind == lacksPackage || g.kind == lacksFile
+func (b *bundler) weigh(g gap, imports graph, eager bool) diag.Severity {
+	own, isAbsent := !b.isDependency(g.importer), g.kind == lacksPackage || g.kind == lacksFile
 	switch {
 	case b.allows(g.piece), g.guarded && !own && isAbsent:
 		return ""
@@ -74,10 +74,22 @@ func (b *bundler) weigh(g gap, eager bool) diag.Severity {
 		return diag.Note
 	case g.guarded, g.kind == lacksHelper, g.dynamic && isAbsent:
 		return diag.Warning
-	case own, g.kind == lacksAddon && eager && !g.dynamic:
+	case own, g.kind == lacksAddon && eager && !g.dynamic && !b.catches(imports, g.chain):
 		return diag.Error
 	}
 	return diag.Warning
+}
+
+// catches reports whether a file on a chain of imports survives the failure of the next.
+func (b *bundler) catches(imports graph, chain []string) bool {
+	for i, name := range chain[:len(chain)-1] {
+		for _, edge := range imports[name].Imports {
+			if _, unguarded := b.unguarded(name)[edge.Original]; edge.Path == chain[i+1] && edge.Kind == "require-call" && !unguarded {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // reportGaps says each missing piece once, at the import that needs it most.
@@ -86,7 +98,7 @@ func (b *bundler) reportGaps(imports graph) {
 	for _, g := range b.gaps {
 		var eager bool
 		g.chain, eager = imports.chain(g.importer)
-		if g.severity = b.weigh(g, eager); g.severity != "" {
+		if g.severity = b.weigh(g, imports, eager); g.severity != "" {
 			weighed = append(weighed, g)
 		}
 	}
@@ -129,7 +141,7 @@ func (b *bundler) reportUnusedAddons() {
 		}
 		g := gap{kind: lacksAddon, piece: name, severity: diag.Warning, site: bridge.Site{File: "package.json"}, chain: []string{"package.json"}}
 		for _, file := range slices.Sorted(maps.Keys(b.sources)) {
-			if site, ok := b.mention(file, name); ok && !isDependency(file) {
+			if site, ok := b.mention(file, name); ok && !b.isDependency(file) {
 				g.severity, g.site, g.chain = diag.Error, site, []string{file}
 				break
 			}

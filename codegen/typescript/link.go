@@ -43,7 +43,7 @@ func Link(ctx context.Context, code plan.Code, resolved *plan.Plan, place func(n
 }
 
 func (l *linker) at(site bridge.Site) diag.Pos {
-	if site.File == "" {
+	if !isInSource(site) {
 		return diag.WholeFile(l.place(l.script.Entries[0]))
 	}
 	return diag.Pos{File: l.place(site.File), Line: max(site.Line, 1), Column: max(site.Column, 1)}
@@ -99,7 +99,7 @@ func (l *linker) reportRemarks(record bridge.Record) {
 			l.diags.Errorf(diag.TypeScriptPlugin, l.at(remark.Site), "the plugin %q cannot be linked: %s", l.id, remark.Message).
 				WithHelp("port it to Go, or turn it off with `openclaw plugins disable %s`", l.id)
 		} else {
-			l.diags.Warnf(diag.Unhonoured, l.at(remark.Site), "part of the plugin %q has no effect: %s", l.id, remark.Message)
+			l.diags.Warnf(diag.Unhonoured, l.at(remark.Site), "the plugin %q: %s", l.id, remark.Message)
 		}
 	}
 	if len(record.Dynamic) > 0 {

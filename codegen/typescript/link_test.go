@@ -101,6 +101,11 @@ func TestWhatABundleComputes(t *testing.T) {
 			"v.js":         `import m from "module"; const require = m.createRequire(import.meta.url), name = "path"; export default require("d") + typeof require(name).join + " require('d')"`,
 			"package.json": `{"version": "3"}`,
 		}.and(dependency("d", `{}`, "module.exports = 'dep'")), "depfunction require('d'),dep,3,1"},
+		"createRequire by another name": {files{"index.ts": `import {createRequire as cr} from "module"; const require = cr(import.meta.url);` + showing(`require("d")`)}.and(
+			dependency("d", `{}`, "module.exports = 'dep'")), "dep"},
+		"a folder of modules": {files{
+			"index.ts": `const load = (name) => require("./lang/" + name);` + showing(`load("de.js")`), "lang/de.js": "module.exports = 'hallo'", "lang/README.md": "# Texts", "lang/LICENSE": "All may use it.",
+		}, "hallo"},
 		"the supplied TypeBox": {files{
 			"index.ts": `import {Type} from "@sinclair/typebox"; import {Value} from "@sinclair/typebox/value";` + showing("Value.Check(Type.String(), 1)"),
 		}, "false"},
@@ -146,6 +151,9 @@ func TestWhatCannotLink(t *testing.T) {
 			`node_modules/d/index.js:1:9: error: the plugin "a" needs ./build/x.node` + isAddon + "(index.ts -> node_modules/d/index.js -> ./build/x.node)"},
 		"an addon that a dependency tries": {using(`try { require("fast") } catch {}`),
 			`node_modules/d/index.js:1:15: note: the plugin "a" tries to load fast` + isAddon + "(index.ts -> node_modules/d/index.js -> fast)"},
+		"an addon with a fallback": {using(`try { require("./native.js") } catch {}`).and(files{
+			"node_modules/d/package.json": `{"gypfile": true, "browser": "./pure.js"}`, "node_modules/d/native.js": `require("./x.node")`,
+		}), `node_modules/d/native.js:1:9: warning: the plugin "a" throws if it comes to use ./x.node` + isAddon + "(index.ts -> node_modules/d/index.js -> node_modules/d/native.js -> ./x.node)"},
 		"an addon through createRequire": {addon.and(files{"index.ts": `import {createRequire} from "module";` + "\nconst loader = createRequire(import.meta.url);\n" + `export const open = () => loader("fast");` + showing("1")}),
 			`index.ts:3:35: error: the plugin "a" needs fast` + isAddon + "(index.ts -> fast)"},
 		"an addon by a computed name": {addon.and(files{"index.ts": `export const open = (name = "fast") => import(name);` + showing("1")}),
@@ -166,6 +174,14 @@ func TestWhatCannotLink(t *testing.T) {
 				t.Errorf("got:\n%s\nwant:\n%s", said, c.want)
 			}
 		})
+	}
+}
+
+func TestAnInstalledPluginHasItsDependenciesBesideIt(t *testing.T) {
+	folder := dependency("d", `{"name": "d"}`, `require("cluster")`).and(files{"node_modules/@x/a/index.ts": `import "d";` + showing("1")})
+	bundle, said := link(t, folder, func(script *plan.Script) { script.Dir = filepath.Join(script.Dir, "node_modules", "@x", "a") })
+	if bundle == nil || fmt.Sprint(bundle.Inputs, bundle.Packages[0].Name) != "[../../d/index.js ../../d/package.json index.ts]d" {
+		t.Errorf("got %v, and:\n%s", bundle, said)
 	}
 }
 

@@ -25,7 +25,13 @@ func loaderOf(name string) api.Loader {
 }
 
 // isDependency reports whether a file belongs to an installed package, and not to the plugin's author.
-func isDependency(name string) bool { return strings.Contains("/"+name, "/node_modules/") }
+// When the plugin is itself installed, its dependencies may lie beside it.
+func (b *bundler) isDependency(name string) bool {
+	if strings.HasPrefix(name, "../") {
+		name = filepath.ToSlash(b.file(name))
+	}
+	return strings.Contains("/"+name, "/node_modules/")
+}
 
 // load gives esbuild a source file. No edit here adds or removes a line.
 func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -41,7 +47,7 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		text = exposeRequires(text)
 	}
 	sourceMap := ""
-	if text, sourceMap = ownMap(name, text); sourceMap != "" {
+	if text, sourceMap = b.ownMap(name, text); sourceMap != "" {
 		if info, err := os.Stat(b.file(sourceMap)); err != nil || !info.Mode().IsRegular() {
 			text, sourceMap = withoutMap(text), ""
 		}
@@ -60,6 +66,19 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	return api.OnLoadResult{Contents: &text, Loader: loaderOf(name), ResolveDir: filepath.Dir(args.Path)}, nil
 }
 
+// loadOther stands in for a file that is no module. esbuild takes every file of a folder for an import such as "./lang/" + name.
+func (b *bundler) loadOther(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	if filepath.Ext(args.Path) == ".json" {
+		return api.OnLoadResult{}, nil
+	}
+	name := b.name(args.Path)
+	source := absentSource + "module.exports = fail(" + quote(name+" cannot be imported: it is neither a script nor JSON") + `, "MODULE_NOT_FOUND");`
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.unread = append(b.unread, name)
+	return api.OnLoadResult{Contents: &source, Loader: api.LoaderJS}, nil
+}
+
 // placePrefix declares what import.meta, __dirname and __filename become. Each is a getter, since asking unpacks the plugin's files.
 func placePrefix(name string) string {
 	return fmt.Sprintf(`var %[1]s = { meta: { get url() { return __plugin.url(%[2]s) }, get filename() { return __plugin.path(%[2]s) }, `+
@@ -72,14 +91,14 @@ const mapMark = "//# sourceMappingURL="
 
 // ownMap returns the name of the source map that the plugin's author built a file with.
 // A dependency's map is dropped: its sources are seldom installed.
-func ownMap(name, text string) (edited, sourceMap string) {
+func (b *bundler) ownMap(name, text string) (edited, sourceMap string) {
 	at := strings.LastIndex(text, "\n"+mapMark)
 	if at < 0 {
 		return text, ""
 	}
 	address, _, _ := strings.Cut(text[at+1+len(mapMark):], "\n")
 	switch address = strings.TrimSpace(address); {
-	case isDependency(name):
+	case b.isDependency(name):
 		return withoutMap(text), ""
 	case strings.HasPrefix(address, "data:"):
 		return text, ""
@@ -100,12 +119,16 @@ func withoutMap(text string) string {
 func exposeRequires(text string) string {
 	const (
 		here = `(?:import\.meta\.url|import\.meta\.filename|__filename|[\w.$]*fileURLToPath\w*\(\s*import\.meta\.url\s*\))`
-		made = `(?:\(0,\s*)?[\w.$]*[cC]reateRequire[\w$]*\)?\(\s*` + here + `\s*\)`
 		// literal ends a call whose only argument is a string.
 		literal = "(\\(\\s*(?:\"[^\"\\n]*\"|'[^'\\n]*'|`[^`$\\n]*`)\\s*,?\\s*\\))"
 		// notMember is what may stand before a name that is no property and no start of a string.
 		notMember = "(^|[^\\w$.'\"`]|\\.\\.\\.)"
 	)
+	makers := `[\w.$]*[cC]reateRequire[\w$]*`
+	for _, alias := range regexp.MustCompile(`createRequire\s+as\s+([\w$]+)`).FindAllStringSubmatch(text, -1) {
+		makers += "|" + regexp.QuoteMeta(alias[1])
+	}
+	made := `(?:\(0,\s*(?:` + makers + `)\)|` + makers + `)\(\s*` + here + `\s*\)`
 	var names []string
 	if strings.Contains(text, "var __require = ") {
 		names = append(names, "__require")

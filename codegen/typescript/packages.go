@@ -19,7 +19,7 @@ type manifest struct {
 	Name, Version, Main string
 	License             json.RawMessage
 	Gypfile             bool
-	Napi                json.RawMessage
+	Napi, Browser       json.RawMessage
 	Dependencies        map[string]string
 }
 
@@ -58,6 +58,7 @@ func exists(file string) bool {
 }
 
 // isAddon reports whether a package is a wrapper of native code. It need not have been compiled, since no install script has run.
+// One that also runs in browsers has a version in JavaScript, on which it usually falls back.
 func (b *bundler) isAddon(dir string) bool {
 	if known, ok := b.natives.Load(dir); ok {
 		return known == true
@@ -67,26 +68,28 @@ func (b *bundler) isAddon(dir string) bool {
 		slices.ContainsFunc([]string{"bindings", "node-gyp-build", "prebuild-install", "node-pre-gyp", "@mapbox/node-pre-gyp"}, func(loader string) bool {
 			return m.Dependencies[loader] != ""
 		})
+	native = native && m.Browser == nil
 	b.natives.Store(dir, native)
 	return native
 }
 
 // packageDir returns the name of the installed package's folder that holds a file.
-func packageDir(name string) string {
-	const folder = "node_modules/"
-	at := strings.LastIndex(name, folder) + len(folder)
-	return name[:at] + packageName(name[at:])
+func (b *bundler) packageDir(name string) string {
+	const folder = "/node_modules/"
+	file := filepath.ToSlash(b.file(name))
+	at := strings.LastIndex(file, folder) + len(folder)
+	return b.name(filepath.FromSlash(file[:at] + packageName(file[at:])))
 }
 
 // inputs lists the files that a bundle is made from, with the package.json of each package among them, and those packages.
 func (b *bundler) inputs(imports graph) (names []string, packages []plan.Package) {
-	names = append(imports.files(), b.maps...)
+	names = append(slices.DeleteFunc(imports.files(), func(name string) bool { return slices.Contains(b.unread, name) }), b.maps...)
 	var dirs []string
 	for i, name := range names {
 		// The metafile adds an import's attributes to a file's name.
 		name, _, _ = strings.Cut(name, " with { ")
-		if names[i] = name; isDependency(name) && !slices.Contains(dirs, packageDir(name)) {
-			dirs = append(dirs, packageDir(name))
+		if names[i] = name; b.isDependency(name) && !slices.Contains(dirs, b.packageDir(name)) {
+			dirs = append(dirs, b.packageDir(name))
 		}
 	}
 	for _, dir := range dirs {

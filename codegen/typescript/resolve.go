@@ -46,6 +46,7 @@ func (b *bundler) setUp(build api.PluginBuild) {
 		return api.OnLoadResult{Contents: &source}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, b.load)
+	build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: "file"}, b.loadOther)
 }
 
 // made is a module with the given source. Modules of one name must have one source.

@@ -71,7 +71,24 @@ func (s scanner) readManifest(p *Plugin) {
 	p.takeManifest(manifest)
 }
 
+// namePackage lets a package.json with entries and no id stand for a manifest. OpenClaw would not load such a plugin, so it must be asked for.
+func (s scanner) namePackage(p *Plugin) {
+	manifest := p.pkg.Get("openclaw").Clone()
+	id := path.Base(cmp.Or(p.pkg.Get("name").Str(), p.Dir))
+	manifest.Set("id", manifest.Pos, tree.NewString(id, p.pkg.PosOf("name")))
+	manifest.Set("enabledByDefault", manifest.Pos, tree.NewBool(p.Origin == Config, manifest.Pos))
+	p.ManifestFile = p.pkg.Pos.File
+	s.takeHookDirs(p, manifest)
+	p.takeManifest(manifest)
+	s.diags.Warnf(diag.BadPlugin, manifest.Pos, "%s has no %s and no openclaw.id, so it goes by the name %q", s.files.Display(p.Dir), manifestName, id).
+		WithHelp(`add "id": %q under openclaw; until then, a plugin outside plugins.load.paths is off unless the config enables it`, id)
+}
+
 func (s scanner) lacksManifest(p *Plugin) {
+	if p.Language == TypeScript && p.pkg.Get("openclaw", "extensions") != nil {
+		s.namePackage(p)
+		return
+	}
 	p.ID, p.ManifestFile = path.Base(p.Dir), s.files.Display(path.Join(p.Dir, manifestName))
 	p.Manifest.EnabledByDefault = new(false)
 	d := p.faults.Errorf(diag.BadPlugin, p.Pos(), "%s holds plugin code and no %s", s.files.Display(p.Dir), manifestName).

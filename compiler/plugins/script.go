@@ -178,7 +178,11 @@ func (r *Result) adopt(p *Plugin) {
 	p.Manifest.Contract, p.sites = contract, map[string]diag.Pos{}
 	home := r.ShownHome(p)
 	for key, site := range p.Capture.Sites {
-		p.sites[key] = diag.Pos{File: r.files.Display(path.Join(home, site.File)), Line: site.Line, Column: max(site.Column, 1)}
+		file := path.Join(home, site.File)
+		p.sites[key] = diag.Pos{File: r.files.Display(file), Line: site.Line, Column: max(site.Column, 1)}
+		if _, read := r.files.Text(p.sites[key].File); !read && isInside(site.File) && isScript(file) {
+			_, _ = r.files.ReadText(file, maxManifestBytes) // for an excerpt
+		}
 	}
 	for _, name := range p.Capture.Replaces {
 		if slices.Contains(plan.CoreCommands(), strings.ToLower(name)) {
