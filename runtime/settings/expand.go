@@ -3,7 +3,6 @@ package settings
 import (
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/plan"
@@ -55,26 +54,6 @@ func expandJSON(encoded []byte, value func(string) string) []byte {
 func escapeJSON(text string) string {
 	quoted, _ := json.Marshal(text) // a string always encodes
 	return string(quoted[1 : len(quoted)-1])
-}
-
-// View returns the JSON at a dotted path of the config, or nil. Secrets stay
-// references unless the path lies under one of the owned paths.
-func (s *Settings) View(path string, owned []string) json.RawMessage {
-	steps := strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
-	found := find(reflect.ValueOf(&s.Plan.Config).Elem(), steps)
-	if len(steps) > 3 && steps[0] == "agents" && steps[1] == "entries" {
-		path = strings.Join(steps[3:], ".")
-	}
-	reveal := slices.ContainsFunc(owned, func(own string) bool { return strings.HasPrefix(path+".", own+".") })
-	if found == nil {
-		return nil
-	}
-	return expandJSON(found, func(name string) string {
-		if s.secret[name] && !reveal {
-			return "${" + name + "}"
-		}
-		return s.value(name)
-	})
 }
 
 // find encodes only what the path leads to, since plugins ask while the gateway starts.

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -43,6 +44,7 @@ type Settings struct {
 	variables map[string]string
 	values    map[string]string
 	secret    map[string]bool
+	views     *views
 }
 
 // Unresolved returns settings in which every reference stays as typed. It reads nothing.
@@ -50,7 +52,7 @@ func Unresolved(p *plan.Plan, sources Sources) *Settings {
 	return &Settings{
 		Plan: p, Config: &p.Config, StateDir: sources.StateDir, Home: sources.Home, Mask: &Masker{},
 		variables: parseEnviron(sources.Environ), values: map[string]string{},
-		secret: map[string]bool{TokenVariable: true, PasswordVariable: true},
+		secret: map[string]bool{TokenVariable: true, PasswordVariable: true}, views: &views{known: map[viewKey]json.RawMessage{}},
 	}
 }
 

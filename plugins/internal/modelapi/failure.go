@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -147,7 +148,7 @@ func quote(model plugin.Model, text string) string {
 	for _, secret := range secrets(model) {
 		text = strings.ReplaceAll(text, secret, "***")
 	}
-	runes := []rune(strings.Join(strings.Fields(text), " "))
+	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 	if len(runes) > maxRunes {
 		runes = append(runes[:maxRunes], '…')
 	}
