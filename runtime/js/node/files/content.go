@@ -75,19 +75,6 @@ func readRest(_ context.Context, host *engine.Host, in request) (content, error)
 	return readAll(file, in.AsText)
 }
 
-// readStdin reads once if a length is given, and to the end if not.
-func readStdin(_ context.Context, host *engine.Host, in request) (content, error) {
-	stdin := host.Options().Stdin
-	if stdin == nil {
-		return content{}, nil
-	}
-	if in.Length == 0 {
-		return readAll(stdin, in.AsText)
-	}
-	data, err := readOnce(stdin.Read, in.Length)
-	return content{Data: data}, err
-}
-
 func readAll(source io.Reader, asText bool) (content, error) {
 	data, err := io.ReadAll(io.LimitReader(source, maxWholeFile+1))
 	switch {

@@ -34,7 +34,9 @@ class ChildProcess extends EventEmitter {
     this.spawnargs = wanted.args;
     const pipes = this.#start(wanted);
     this.stdio = wanted.stdio.map((descriptor, index) => this.#connect(descriptor, index, pipes[index]));
-    [this.stdin, this.stdout, this.stderr] = this.stdio;
+    this.stdin = this.stdio[0];
+    this.stdout = this.stdio[1];
+    this.stderr = this.stdio[2];
   }
 
   /**

@@ -81,6 +81,17 @@ function throughShell(line, shell) {
 }
 
 /**
+ * process.execPath is the gateway. With process.argv[1] it stands for the CLI, as under Node.js; it can run no other script.
+ * @param {string} file
+ * @param {string[]} args
+ */
+function forGateway(file, args) {
+  if (args.length === 0 || file !== process.execPath) return args;
+  if (args[0] !== process.argv[1]) host.missing('Running a script with process.execPath')();
+  return args.slice(1);
+}
+
+/**
  * Sorts out (file, args?, options?, callback?).
  * @param {any[]} rest what follows the file
  * @returns {{args: unknown[], options: Options, done?: Function}}
@@ -105,7 +116,7 @@ function command(program, given, options) {
   const words = given.map((word, index) => withoutNull(`args[${index}]`, String(word)));
   const { file, args, verbatim } = options.shell
     ? throughShell([name, ...words].join(' '), options.shell)
-    : { file: name, args: words, verbatim: Boolean(options.windowsVerbatimArguments) };
+    : { file: name, args: forGateway(name, words), verbatim: Boolean(options.windowsVerbatimArguments) };
   return {
     file, verbatim,
     args: [options.argv0 ?? file, ...args],

@@ -47,14 +47,12 @@ function verify(algorithm, data, key, signature, done) {
   return perform('crypto.verify', { ...signing(algorithm, keys.asymmetric(key), key), ...signed }, done, Boolean);
 }
 
-const [hash, message] = [Symbol('hash'), Symbol('message')];
-
 class Signer extends LazyStream {
   /** @param {unknown} algorithm */
   constructor(algorithm) {
     super();
-    this[hash] = digestName(algorithm);
-    this[message] = new Message();
+    this._hash = digestName(algorithm);
+    this._message = new Message();
   }
 
   /**
@@ -62,7 +60,7 @@ class Signer extends LazyStream {
    * @param {string} [encoding]
    */
   update(data, encoding) {
-    this[message].add(data, encoding);
+    this._message.add(data, encoding);
     return this;
   }
 
@@ -75,12 +73,12 @@ class Signer extends LazyStream {
 
 class Sign extends Signer {
   /** @type {(key: unknown, encoding?: string) => Buffer | string} */
-  sign(key, encoding) { return check.encoded(sign(this[hash], host.decode(this[message].take()), key), encoding); }
+  sign(key, encoding) { return check.encoded(sign(this._hash, host.decode(this._message.take()), key), encoding); }
 }
 
 class Verify extends Signer {
   /** @type {(key: unknown, signature: unknown, encoding?: string) => boolean} */
-  verify(key, signature, encoding) { return verify(this[hash], host.decode(this[message].take()), key, check.bytes('signature', signature, encoding)); }
+  verify(key, signature, encoding) { return verify(this._hash, host.decode(this._message.take()), key, check.bytes('signature', signature, encoding)); }
 }
 
 /**

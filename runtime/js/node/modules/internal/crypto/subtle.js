@@ -1,9 +1,9 @@
 'use strict';
 // crypto.subtle, on top of Node's crypto.
 
-const crypto = require('crypto');
 const errors = require('internal/errors');
 const { runLater } = require('internal/io/steps');
+const crypto = require('../../crypto');
 const derive = require('./derive');
 const { CryptoKey, algorithmOf, hashOf, binary, arrayBuffer, secretLength, generateKey, importKey, exportKey } = require('./web_keys');
 

@@ -45,6 +45,24 @@ function* put(fd, content, position) {
   return Buffer.byteLength(data);
 }
 
+/** @type {Uint8Array} What the host has read of standard input beyond what was asked for. */
+let unread = new Uint8Array();
+
+/** @type {(length: number) => Steps<Uint8Array>} */
+function* readInput(length) {
+  const data = unread.length > 0 ? unread : host.decode(yield ['process.read', {}]);
+  unread = data.subarray(length);
+  return data.subarray(0, length);
+}
+
+/** @type {() => Steps<Buffer>} */
+function* readAllInput() {
+  const chunks = [];
+  do chunks.push(yield* readInput(Infinity));
+  while (chunks[chunks.length - 1].length > 0);
+  return Buffer.concat(chunks);
+}
+
 /**
  * The descriptor behind a number or a FileHandle.
  * @param {any} file
@@ -77,8 +95,7 @@ const descriptors = {
     }
     const { bytes, position } = part(buffer, ...range);
     if (bytes.length === 0) return { bytesRead: 0, buffer };
-    const request = { ...on(fd), length: bytes.length, position };
-    const data = host.decode(fd === 0 ? (yield ['fs.readStdin', request]).data : yield ['fs.read', request]);
+    const data = fd === 0 ? yield* readInput(bytes.length) : host.decode(yield ['fs.read', { ...on(fd), length: bytes.length, position }]);
     bytes.set(data);
     return { bytesRead: data.length, buffer };
   },
@@ -107,9 +124,10 @@ const descriptors = {
   *readFile(file, options) {
     const { encoding, flag, signal } = take.options(options);
     const [handle, asText] = [descriptorOf(file), check.isUTF8(encoding)];
+    if (handle === 0) return check.encoded(yield* readAllInput(), encoding);
     const { text, data } = yield handle === undefined
       ? ['fs.readFile', { path: check.path(file), flags: take.flags(flag ?? 'r'), mode: 0o666, asText }, signal]
-      : [handle === 0 ? 'fs.readStdin' : 'fs.readRest', { handle, asText }, signal];
+      : ['fs.readRest', { handle, asText }, signal];
     return asText && !data ? (text ?? '') : check.encoded(check.buffer(data), encoding);
   },
 

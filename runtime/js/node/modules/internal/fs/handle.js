@@ -80,10 +80,10 @@ class FileHandle extends EventEmitter {
   appendFile(data, options) { return this.writeFile(data, options); }
 
   /** @param {object} [options] */
-  createReadStream(options) { return require('fs').createReadStream('', { ...options, fd: this }); }
+  createReadStream(options) { return require('./streams').ReadStream('', { ...options, fd: this }); }
 
   /** @param {object} [options] */
-  createWriteStream(options) { return require('fs').createWriteStream('', { ...options, fd: this }); }
+  createWriteStream(options) { return require('./streams').WriteStream('', { ...options, fd: this }); }
 
   /** @param {object} [options] */
   readLines(options) { return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity }); }

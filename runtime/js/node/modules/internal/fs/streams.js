@@ -88,10 +88,10 @@ const reading = {
   _read(wanted) {
     const length = Math.min(wanted, this.end + 1 - (this.pos ?? this.bytesRead));
     if (length <= 0) return void this.push(null);
-    this[state].busy = host.start(this.fd === 0 ? 'fs.readStdin' : 'fs.read', { handle: this.fd, length, position: this.pos });
+    this[state].busy = runLater(descriptors.read(this.fd, Buffer.allocUnsafe(length), { position: this.pos }));
     check.settle(this[state].busy, (/** @type {Error} */ error, /** @type {any} */ result) => {
       if (error) return void this.destroy(error);
-      const data = check.buffer(typeof result === 'string' ? result : result?.data);
+      const data = result.buffer.subarray(0, result.bytesRead);
       this.bytesRead += data.length;
       if (this.pos !== undefined) this.pos += data.length;
       this.push(data.length > 0 ? data : null);

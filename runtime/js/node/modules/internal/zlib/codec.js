@@ -23,7 +23,7 @@ function settings(kind, { level, params, dictionary, finishFlush }) {
     level: brotli ? check.integer('options.params', quality, 0, 11) : check.integer('options.level', level ?? -1),
     dictionary: dictionary && host.encode(check.bytes('options.dictionary', dictionary)),
     // A decoder then accepts an input that ends early, and an encoder leaves its output open.
-    lenient: finishFlush !== undefined && finishFlush !== (brotli ? constants.BROTLI_OPERATION_FINISH : constants.Z_FINISH),
+    lenient: finishFlush !== undefined && finishFlush !== finishOf(kind),
   };
 }
 
@@ -34,6 +34,25 @@ function settings(kind, { level, params, dictionary, finishFlush }) {
 const ending = ({ decode, lenient }) => ({ flush: true, last: decode || !lenient });
 
 /**
+ * Feeds one piece, and gathers all that comes of it.
+ * @param {number | undefined} handle
+ * @param {object} piece
+ * @returns {import('internal/io/steps').Steps<Buffer>}
+ */
+function* convert(handle, piece, limit = Infinity) {
+  const chunks = [];
+  for (let length = 0, more = true; more; ) {
+    /** @type {{data: string, more: boolean}} */
+    const output = yield ['zlib.feed', chunks.length === 0 ? { handle, ...piece } : { handle }];
+    const chunk = check.buffer(output.data);
+    if ((length += chunk.length) > limit) throw errors.coded(RangeError, 'ERR_BUFFER_TOO_LARGE', `Cannot create a Buffer larger than ${limit} bytes`);
+    chunks.push(chunk);
+    more = output.more;
+  }
+  return Buffer.concat(chunks);
+}
+
+/**
  * Converts a whole input.
  * @param {Kind} kind
  * @param {unknown} input
@@ -41,25 +60,19 @@ const ending = ({ decode, lenient }) => ({ flush: true, last: decode || !lenient
  * @returns {import('internal/io/steps').Steps<Buffer>}
  */
 function* whole(kind, input, options) {
-  const { maxOutputLength = Infinity } = options ?? {};
   const [data, chosen] = [host.encode(check.bytes('buffer', input)), settings(kind, options ?? {})];
   const handle = host.call('zlib.open', chosen);
-  const chunks = [];
   try {
-    for (let length = 0, more = true; more; ) {
-      /** @type {{data: string, more: boolean}} */
-      const output = yield ['zlib.feed', chunks.length === 0 ? { handle, data, ...ending(chosen) } : { handle }];
-      const chunk = check.buffer(output.data);
-      if ((length += chunk.length) > maxOutputLength) {
-        throw errors.coded(RangeError, 'ERR_BUFFER_TOO_LARGE', `Cannot create a Buffer larger than ${maxOutputLength} bytes`);
-      }
-      chunks.push(chunk);
-      more = output.more;
-    }
+    return yield* convert(handle, { data, ...ending(chosen) }, options?.maxOutputLength);
   } finally {
     host.call('zlib.close', { handle });
   }
-  return Buffer.concat(chunks);
 }
 
-module.exports = { settings, ending, whole };
+/**
+ * The kind of flush that ends a stream.
+ * @param {Kind} kind
+ */
+const finishOf = ({ format }) => (format === 'brotli' ? constants.BROTLI_OPERATION_FINISH : constants.Z_FINISH);
+
+module.exports = { settings, ending, finishOf, convert, whole };

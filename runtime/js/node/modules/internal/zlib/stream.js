@@ -4,7 +4,8 @@
 const { Transform, finished } = require('stream');
 const host = require('internal/host');
 const check = require('internal/io/arguments');
-const { settings, ending } = require('./codec');
+const { runNow } = require('internal/io/steps');
+const { settings, ending, finishOf, convert } = require('./codec');
 
 /** @typedef {(error?: Error | null) => void} Done */
 
@@ -13,6 +14,8 @@ const flushMark = Buffer.alloc(0);
 
 class Zlib extends Transform {
   bytesWritten = 0;
+  /** Private in Node, as _processChunk is, but the tar package depends on both. */
+  _handle = { close: () => this.#release() };
   #settings;
   #flushEach;
   /** @type {number | undefined} Opened at the first write, so that a stream that is never used holds nothing. */
@@ -72,11 +75,7 @@ class Zlib extends Transform {
   }
 
   /** @param {Done} done */
-  _flush(done) {
-    // Node takes a stream that was given nothing for an empty file.
-    if (this.#settings.decode && this.bytesWritten === 0) done();
-    else this.#feed(ending(this.#settings), done);
-  }
+  _flush(done) { this.#feed(ending(this.#settings), done); }
 
   /**
    * @param {Error | null} error
@@ -85,6 +84,15 @@ class Zlib extends Transform {
   _destroy(error, done) {
     this.#release();
     done(error);
+  }
+
+  /**
+   * @param {Buffer} chunk
+   * @param {number} flush
+   */
+  _processChunk(chunk, flush) {
+    this.#handle ??= host.call('zlib.open', this.#settings);
+    return runNow(convert(this.#handle, { data: host.encode(chunk), flush: flush > 0, last: flush === finishOf(this.#settings) }));
   }
 
   #release() {
@@ -114,7 +122,7 @@ class Zlib extends Transform {
   }
 }
 
-host.lacking(Zlib.prototype, 'zlib.Zlib', ['params', '_processChunk']);
+host.lacking(Zlib.prototype, 'zlib.Zlib', ['params']);
 
 /**
  * Makes a class such as Gzip, which like Node's also works without `new`.
