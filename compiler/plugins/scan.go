@@ -12,6 +12,7 @@ import (
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
 	"github.com/openclaw-go/openclaw/compiler/internal/edit"
+	"github.com/openclaw-go/openclaw/compiler/internal/parallel"
 	"github.com/openclaw-go/openclaw/compiler/source"
 	"github.com/openclaw-go/openclaw/compiler/tree"
 )
@@ -30,7 +31,7 @@ type scanner struct {
 
 func (r *Result) scan(workspaces []string) {
 	s := scanner{Result: r, seen: map[string]bool{}}
-	s.folderOfPlugins(source.Bundled+"/plugins", Bundled)
+	s.bundled(source.Bundled + "/plugins")
 	for i, item := range r.root.Get("build", "plugins").Elements() {
 		if key := "build.plugins." + strconv.Itoa(i); s.isModule(item.Text) {
 			s.module(item, key)
@@ -52,6 +53,29 @@ func (r *Result) scan(workspaces []string) {
 	}
 	order = append(order, origins()...)
 	slices.SortStableFunc(r.All, func(a, b *Plugin) int { return slices.Index(order, a.Origin) - slices.Index(order, b.Origin) })
+}
+
+// bundled reads the compiler's own plugins side by side, since every check reads them all.
+func (s scanner) bundled(dir string) {
+	if !s.files.IsDir(dir) {
+		return
+	}
+	type reading struct {
+		scanner
+		dir string
+	}
+	var readings []reading
+	for _, entry := range s.list(dir) {
+		if entry.IsDir() {
+			own := scanner{Result: &Result{files: s.files, root: s.root, diags: &diag.List{}}, seen: map[string]bool{}}
+			readings = append(readings, reading{own, path.Join(dir, entry.Name())})
+		}
+	}
+	parallel.Each(readings, func(r reading) { r.folder(r.dir, Bundled) })
+	for _, r := range readings {
+		s.All = append(s.All, r.All...)
+		s.diags.Append(r.diags.Sorted()...)
+	}
 }
 
 // isModule tells example.com/x@v1.0.0, or a forgotten version of it, from a folder.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
+	"github.com/openclaw-go/openclaw/compiler/internal/parallel"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 )
 
@@ -41,7 +42,7 @@ func (r *Result) Digests(skills []*Skill) []plan.Part {
 	for i := range places {
 		places[i] = i
 	}
-	inParallel(places, func(i int) {
+	parallel.Each(places, func(i int) {
 		files := resolver.readSkill(skills[i], &diag.List{}).files
 		parts[i] = plan.Part{Name: skills[i].Name, Digest: digestOf(files), Files: map[string]plan.FileDigest{}}
 		for _, file := range files {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
+	"github.com/openclaw-go/openclaw/compiler/internal/parallel"
 	"github.com/openclaw-go/openclaw/compiler/source"
 )
 
@@ -50,7 +51,7 @@ func (r *resolver) scan(id rootID) *root {
 		return s.root
 	}
 	for level := []*folder{{dir: id.dir, real: s.root.real}}; len(level) > 0; {
-		inParallel(level, s.load)
+		parallel.Each(level, s.load)
 		var next []*folder
 		for _, f := range level {
 			next = append(next, s.visit(f)...)

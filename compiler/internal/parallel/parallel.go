@@ -1,4 +1,5 @@
-package skills
+// Package parallel spreads small pieces of work over the processors.
+package parallel
 
 import (
 	"runtime"
@@ -6,8 +7,8 @@ import (
 	"sync/atomic"
 )
 
-// inParallel calls work for each item, on every processor.
-func inParallel[T any](items []T, work func(T)) {
+// Each calls work for each item, on every processor.
+func Each[T any](items []T, work func(T)) {
 	const worthAWorker = 16
 	var next atomic.Int64
 	drain := func() {
