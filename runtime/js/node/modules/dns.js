@@ -2,9 +2,11 @@
 // node:dns: the functions of dns/promises, with callbacks.
 
 const host = require('internal/host');
-const promises = require('dns/promises');
 const { QUESTIONS } = require('internal/dns/resolver');
 const { invalidType } = require('internal/errors');
+
+/** @type {any} */
+const promises = require('dns/promises');
 
 /**
  * @param {(...args: any[]) => Promise<any>} ask

@@ -27,9 +27,11 @@ const parts = {
   Server: () => callable(require('internal/http/server').httpServer(require('internal/net/server').Server, 'connection')),
   validateHeaderName: () => require('internal/http/fields').validateHeaderName,
   validateHeaderValue: () => require('internal/http/fields').validateHeaderValue,
+  CloseEvent: () => require('internal/websocket').CloseEvent,
+  MessageEvent: () => require('internal/websocket').MessageEvent,
   WebSocket: () => require('internal/websocket').WebSocket,
 };
 for (const [name, load] of Object.entries(parts)) host.lazy(http, name, load);
-host.lacking(http, 'http', ['setMaxIdleHTTPParsers']);
+host.lacking(http, 'http', ['setGlobalProxyFromEnv', 'setMaxIdleHTTPParsers']);
 
 module.exports = http;

@@ -10,10 +10,17 @@ const { callable } = require('internal/net/support');
 /** A socket is reused only by a request that would have trusted it. */
 const TRUST_OPTIONS = ['ca', 'cert', 'key', 'rejectUnauthorized', 'servername', 'minVersion', 'maxVersion'];
 
-class Agent extends HTTPAgent {
-  /** @type {WeakMap<object, number>} */ #numbers = new WeakMap();
-  #numbered = 0;
+/** @type {WeakMap<object, number>} */
+const numbers = new WeakMap();
+let numbered = 0;
 
+/** @param {object | undefined} object */
+function numberOf(object) {
+  if (object && !numbers.has(object)) numbers.set(object, ++numbered);
+  return object && numbers.get(object);
+}
+
+class Agent extends HTTPAgent {
   /** @param {Options} [options] */
   constructor(options) {
     super(options);
@@ -26,10 +33,7 @@ class Agent extends HTTPAgent {
 
   /** @param {Options} [options] */
   getName(options = {}) {
-    const objects = [options.secureContext, options.checkServerIdentity].map((object) => {
-      if (object && !this.#numbers.has(object)) this.#numbers.set(object, ++this.#numbered);
-      return this.#numbers.get(object);
-    });
+    const objects = [options.secureContext, options.checkServerIdentity].map(numberOf);
     return [super.getName(options), ...TRUST_OPTIONS.map((name) => options[name]), ...objects].join(':');
   }
 }
@@ -51,6 +55,6 @@ const https = {
   createServer: (...args) => new https.Server(...args),
 };
 host.lazy(https, 'Server', () =>
-  callable(require('internal/http/server').httpServer(require('tls').Server, 'secureConnection', { ALPNProtocols: ['http/1.1'] })));
+  callable(require('internal/http/server').httpServer(/** @type {any} */ (require('tls').Server), 'secureConnection', { ALPNProtocols: ['http/1.1'] })));
 
 module.exports = https;

@@ -3,7 +3,7 @@
 
 const host = require('internal/host');
 const { isIP, BlockList, SocketAddress } = require('internal/net/ip');
-const { callable, placeArguments } = require('internal/net/support');
+const { callable, familySelection, placeArguments } = require('internal/net/support');
 
 /** @param {...any} args */
 function connect(...args) {
@@ -22,11 +22,13 @@ module.exports = {
   isIPv6: (address) => isIP(address) === 6,
   /** @param {...any} args */
   createServer: (...args) => new (require('internal/net/server').Server)(...args),
-  // Go always tries both families, and starts on the second after 300 ms.
-  getDefaultAutoSelectFamily: () => true,
-  getDefaultAutoSelectFamilyAttemptTimeout: () => 300,
+  getDefaultAutoSelectFamily: () => familySelection.enabled,
+  /** @param {boolean} enabled */
+  setDefaultAutoSelectFamily(enabled) { familySelection.enabled = enabled; },
+  getDefaultAutoSelectFamilyAttemptTimeout: () => familySelection.timeout,
+  /** @param {number} milliseconds */
+  setDefaultAutoSelectFamilyAttemptTimeout(milliseconds) { familySelection.timeout = Math.max(milliseconds, 10); },
 };
 host.lazy(module.exports, 'Socket', () => callable(require('internal/net/socket').Socket));
 host.lazy(module.exports, 'Stream', () => callable(require('internal/net/socket').Socket));
 host.lazy(module.exports, 'Server', () => callable(require('internal/net/server').Server));
-host.lacking(module.exports, 'net', ['setDefaultAutoSelectFamily', 'setDefaultAutoSelectFamilyAttemptTimeout']);

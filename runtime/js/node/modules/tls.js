@@ -47,20 +47,31 @@ class TLSSocket extends Socket {
     super(options);
     this.#options = options;
     this.#context = options.secureContext ?? new SecureContext(options);
-    if (carrier) this.#carry(carrier);
+    this.#carrier = carrier;
+    // http2-wrapper, and so got, reads this when it loads.
+    this._handle = { _parentWrap: carrier };
+    if (options.isServer) this._start();
   }
 
-  /** @param {any} carrier */
-  #carry(carrier) {
+  /** @param {Buffer} chunk @param {BufferEncoding} encoding @param {Listener} callback */
+  _write(chunk, encoding, callback) {
+    this._start();
+    super._write(chunk, encoding, callback);
+  }
+
+  /** Begins the handshake over a carrier. A client that tls.connect did not make waits for its first write. */
+  _start() {
+    const carrier = this.#carrier;
+    if (!carrier || this._connection) return this;
     const [near, far] = host.call('net.pair', {});
     const records = new Socket().unref();
-    this.#carrier = carrier;
     records._adopt(far);
     records.on('error', () => {}).on('close', () => (carrier.destroySoon ? carrier.destroySoon() : carrier.destroy()));
     carrier.on('error', (/** @type {Error} */ error) => this.destroy(error)).on('close', () => records.end());
     carrier.pipe(records).pipe(carrier);
     this.once('close', () => { if (carrier.connecting) carrier.destroy(); });
     this._adopt({ ...near, get local() { return carrier._connection?.local ?? {}; }, get remote() { return carrier._connection?.remote ?? {}; } });
+    return this;
   }
 
   _negotiate() {
@@ -119,13 +130,12 @@ host.lacking(TLSSocket.prototype, 'tls.TLSSocket', [
 ]);
 
 class Server extends NetServer {
-  #options;
+  /** @type {Options} */ #options;
 
   /** @param {Options | Listener} [options] @param {Listener} [listener] */
   constructor(options, listener) {
     const given = typeof options === 'object' ? options : {};
     super(given);
-    /** @type {Options} */
     this.#options = { isServer: true, rejectUnauthorized: given.rejectUnauthorized !== false };
     this.setSecureContext(given);
     if (typeof options === 'function') listener = /** @type {Listener} */ (options);
@@ -159,7 +169,7 @@ function connect(...args) {
   const socket = new TLSSocket(options.socket, options);
   if (callback) socket.once('secureConnect', callback);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return options.socket ? socket : socket.connect(options);
+  return options.socket ? socket._start() : socket.connect(options);
 }
 
 module.exports = {
@@ -172,5 +182,5 @@ module.exports = {
   DEFAULT_MIN_VERSION: 'TLSv1.2',
   DEFAULT_MAX_VERSION: 'TLSv1.3',
 };
-host.lacking(module.exports, 'tls', ['getCiphers', 'getCACertificates', 'setDefaultCACertificates']);
+host.lacking(module.exports, 'tls', ['convertALPNProtocols', 'getCiphers', 'getCACertificates', 'setDefaultCACertificates']);
 Object.defineProperty(module.exports, 'rootCertificates', { get: host.missing('tls.rootCertificates') });

@@ -97,3 +97,4 @@ module.exports = {
   /** @param {string} from @param {string} to */
   resolveObject: (from, to) => legacy().parse(legacy().resolve(from, to)),
 };
+host.lacking(module.exports, 'url', ['URLPattern', 'fileURLToPathBuffer']);

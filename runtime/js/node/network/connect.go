@@ -54,10 +54,12 @@ type dialOptions struct {
 	place
 	LocalAddress string `json:"localAddress"`
 	LocalPort    int    `json:"localPort"`
+	// FallbackMs is the wait before the other IP family is tried; if negative, addresses are tried in turn.
+	FallbackMs int `json:"fallbackDelay"`
 }
 
 func connect(ctx context.Context, host *engine.Host, in dialOptions) (connection, error) {
-	var dialer net.Dialer
+	dialer := net.Dialer{FallbackDelay: time.Duration(in.FallbackMs) * time.Millisecond}
 	if in.LocalAddress != "" || in.LocalPort != 0 {
 		dialer.LocalAddr = &net.TCPAddr{IP: net.ParseIP(in.LocalAddress), Port: in.LocalPort}
 	}

@@ -70,7 +70,7 @@ func requestHead(r *http.Request) string {
 // Abandon makes Serve return. It may be called from any goroutine, at any time.
 func (x *Exchange) Abandon() {
 	x.answer.Close()
-	x.wire.settle(nil)
+	x.wire.Close()
 }
 
 // Serve relays the handler's response, and returns when that has ended, the

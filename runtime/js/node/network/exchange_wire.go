@@ -1,11 +1,14 @@
 package network
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"sync"
+
+	"github.com/openclaw-go/openclaw/runtime/js/engine"
 )
 
 // exchangeWire is JavaScript's end of an Exchange. Writes are the response.
@@ -19,10 +22,14 @@ type exchangeWire struct {
 	once     sync.Once
 	settled  chan struct{}
 	upgraded io.Reader
+
+	life context.Context
+	end  context.CancelFunc
 }
 
 func newExchangeWire(response *io.PipeWriter, r *http.Request) *exchangeWire {
 	w := &exchangeWire{PipeWriter: response, request: r, bodyRead: make(chan struct{}), settled: make(chan struct{})}
+	w.life, w.end = context.WithCancel(context.Background())
 	if r.ContentLength == 0 {
 		close(w.bodyRead)
 	}
@@ -41,7 +48,20 @@ func isClosed(signal <-chan struct{}) bool {
 // Close ends the response, and any read that waits.
 func (w *exchangeWire) Close() error {
 	w.settle(nil)
+	w.end()
 	return w.PipeWriter.Close()
+}
+
+// awaitExchange returns when an exchange is over, which a socket that is not being read would never learn.
+func awaitExchange(_ context.Context, host *engine.Host, in ref) (engine.None, error) {
+	s, err := engine.Handle[*socket](host, in.Handle)
+	if err != nil {
+		return engine.None{}, err
+	}
+	if wire, ok := s.raw.(*exchangeWire); ok {
+		<-wire.life.Done()
+	}
+	return engine.None{}, nil
 }
 
 // settle ends the wait of Read: with the client's own bytes after an upgrade, or with the end.

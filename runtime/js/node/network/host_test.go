@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -22,7 +24,9 @@ import (
 
 func start(t *testing.T, source string, options engine.Options) *engine.VM {
 	t.Helper()
-	options.Scripts = map[string]engine.Script{"script": {File: "script.js", Source: source}}
+	scripts := map[string]engine.Script{"script": {File: "script.js", Source: source}}
+	maps.Copy(scripts, options.Scripts)
+	options.Scripts = scripts
 	options.Deadline = time.Minute
 	vm, err := node.New(options)
 	if err != nil {
@@ -63,10 +67,13 @@ const handlers = {
     req.socket.pipe(req.socket);
   },
 };
+const closed = Promise.withResolvers();
+exports.closed = () => closed.promise;
 exports.later = () => later.promise;
 exports.handle = (description) => {
   const { req, res } = require('internal/http/exchange').open(description);
   const handler = handlers[req.url.split('?')[0]];
+  res.on('close', () => closed.resolve());
   handler?.(req, res);
   return Boolean(handler);
 };`
@@ -130,6 +137,20 @@ func TestExchange(t *testing.T) {
 	expectLater(t, vm, large)
 }
 
+func TestDeclinedExchangeIsClosed(t *testing.T) {
+	server, vm := serveRoutes(t)
+	answer, err := server.Client().Post(server.URL+"/other", "text/plain", strings.NewReader("unread"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer.Body.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := vm.Call(ctx, "script", "closed", nil, nil); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestExchangeStreamsUntilTheClientLeaves(t *testing.T) {
 	server, vm := serveRoutes(t)
 	answer, err := server.Client().Get(server.URL + "/events")
@@ -167,12 +188,33 @@ func TestFetchUsesTheHostsClientAndNoStreams(t *testing.T) {
 	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, "%q", r.RequestURI) })
 	address, _ := url.Parse(proxy.URL)
 	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(address)}}
-	got := nodetest.Output(t, `
-		const { find } = require('internal/loader');
-		fetch('http://name.test/a?b').then((r) => r.json()).then((seen) => console.log(seen, !!find('stream/web'), !!find('stream'), !!find('internal/fetch/body')));`,
-		engine.Options{HTTP: client})
-	if want := "http://name.test/a?b false false true\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	// A script takes the place of the module with its name.
+	forbidden := engine.Script{File: "streams.js", Source: `throw new Error('streams were loaded')`}
+	vm := start(t, `exports.get = async (url) => (await fetch(url)).json(); exports.stream = () => new Response('x').body;`,
+		engine.Options{HTTP: client, Scripts: map[string]engine.Script{"stream/web": forbidden, "stream": forbidden}})
+	var got string
+	if err := vm.Call(t.Context(), "script", "get", "http://name.test/a?b", &got); err != nil || got != "http://name.test/a?b" {
+		t.Errorf("the proxy was asked for %q (%v)", got, err)
+	}
+	if err := vm.Call(t.Context(), "script", "stream", nil, nil); err == nil || !strings.Contains(err.Error(), "streams were loaded") {
+		t.Errorf("asking for a stream gave %v", err)
+	}
+}
+
+func TestFetchWordsFailuresAsNodeDoes(t *testing.T) {
+	at := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 80}
+	for want, cause := range map[string]error{
+		"ENOTFOUND getaddrinfo ENOTFOUND name.test": &net.DNSError{Name: "name.test", IsNotFound: true},
+		"EAI_AGAIN getaddrinfo EAI_AGAIN name.test": &net.DNSError{Name: "name.test", IsTimeout: true},
+		"ETIMEDOUT connect ETIMEDOUT 192.0.2.1:80":  os.ErrDeadlineExceeded,
+	} {
+		client := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return nil, &net.OpError{Op: "dial", Net: "tcp", Addr: at, Err: cause}
+		}}}
+		got := nodetest.Output(t, `fetch('http://name.test/?key=secret').catch(({ cause }) => console.log(cause.code, cause.message))`, engine.Options{HTTP: client})
+		if got != want+"\n" {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -214,7 +256,7 @@ func TestCaptureRefusesTheNetwork(t *testing.T) {
 		const { once } = require('events');
 		const { href, hostname, port } = new URL('`+server.URL+`');
 		Promise.allSettled([
-			fetch(href), once(require('http').get(href), 'response'), once(require('net').createServer().listen(0, hostname), 'listening'),
+			fetch(href, { method: 'PUT', body: new Blob(['x']).stream(), duplex: 'half' }), once(require('http').get(href), 'response'), once(require('net').createServer().listen(0, hostname), 'listening'),
 			once(require('dgram').createSocket('udp4').bind(0, hostname), 'listening'), once(new WebSocket(href), 'error').then(([event]) => { throw event.error; }),
 		]).then((all) => console.log(all.map(({ reason }) => (reason.cause ?? reason).code).join()));`, engine.Options{Capture: true})
 	if want := strings.Repeat("ERR_ACCESS_DENIED,", 4) + "ERR_ACCESS_DENIED\n"; got != want {

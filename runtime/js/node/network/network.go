@@ -35,6 +35,8 @@ func Ops() engine.Ops {
 		"net.close":     engine.Pure(closeHandle),
 		"net.ip":        engine.Pure(parseIP),
 
+		"http.await": engine.Pure(awaitExchange),
+
 		"tls.check":     engine.Pure(checkCredentials),
 		"tls.handshake": engine.Pure(handshake),
 

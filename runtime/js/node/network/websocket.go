@@ -1,10 +1,13 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"net/url"
+	"sync"
 
 	"github.com/coder/websocket"
 
@@ -14,10 +17,15 @@ import (
 // maxMessage keeps a peer from filling the gateway's memory, which the VM's cap does not cover.
 const maxMessage = 100 << 20
 
-type webSocket struct{ conn *websocket.Conn }
+type webSocket struct {
+	conn *websocket.Conn
+	// closing is held during our own closing handshake, and farewell is its outcome.
+	closing  sync.Mutex
+	farewell error
+}
 
 // Close does not wait, since it may run on the event loop.
-func (s webSocket) Close() error {
+func (s *webSocket) Close() error {
 	go func() { _ = s.conn.CloseNow() }()
 	return nil
 }
@@ -47,7 +55,7 @@ func openWebSocket(ctx context.Context, host *engine.Host, in webSocketOptions) 
 		return openedWebSocket{}, connectionError(err)
 	}
 	conn.SetReadLimit(maxMessage)
-	return openedWebSocket{Handle: host.Add(webSocket{conn}), Protocol: conn.Subprotocol()}, nil
+	return openedWebSocket{Handle: host.Add(&webSocket{conn: conn}), Protocol: conn.Subprotocol()}, nil
 }
 
 // frame is a text message, a binary one, or with Code the closing.
@@ -60,11 +68,17 @@ type frame struct {
 }
 
 func readWebSocket(_ context.Context, host *engine.Host, in ref) (frame, error) {
-	s, err := engine.Handle[webSocket](host, in.Handle)
+	s, err := engine.Handle[*webSocket](host, in.Handle)
 	if err != nil {
 		return frame{}, err
 	}
 	kind, data, err := s.conn.Read(host.Context())
+	if errors.Is(err, net.ErrClosed) {
+		// The handshake may have read the peer's closing frame before we could.
+		s.closing.Lock()
+		err = cmp.Or(s.farewell, err)
+		s.closing.Unlock()
+	}
 	var closed websocket.CloseError
 	switch {
 	case errors.As(err, &closed):
@@ -76,7 +90,7 @@ func readWebSocket(_ context.Context, host *engine.Host, in ref) (frame, error) 
 }
 
 func sendWebSocket(_ context.Context, host *engine.Host, in frame) (engine.None, error) {
-	s, err := engine.Handle[webSocket](host, in.Handle)
+	s, err := engine.Handle[*webSocket](host, in.Handle)
 	if err != nil {
 		return engine.None{}, err
 	}
@@ -87,9 +101,13 @@ func sendWebSocket(_ context.Context, host *engine.Host, in frame) (engine.None,
 }
 
 func closeWebSocket(_ context.Context, host *engine.Host, in frame) (engine.None, error) {
-	s, err := engine.Handle[webSocket](host, in.Handle)
+	s, err := engine.Handle[*webSocket](host, in.Handle)
 	if err != nil {
 		return engine.None{}, err
 	}
-	return engine.None{}, s.conn.Close(websocket.StatusCode(in.Code), in.Reason)
+	s.closing.Lock()
+	defer s.closing.Unlock()
+	code := websocket.StatusCode(in.Code)
+	s.farewell = cmp.Or[error](s.conn.Close(code, in.Reason), websocket.CloseError{Code: code, Reason: in.Reason})
+	return engine.None{}, nil
 }

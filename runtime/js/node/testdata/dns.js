@@ -15,26 +15,37 @@ const RECORDS = {
   6: [[...name('ns.test'), ...name('me.test'), ...[1, 2, 3, 4, 5].flatMap((n) => [0, 0, 0, n])]],
 };
 
-const server = dgram.createSocket('udp4', (query, from) => {
+function answer(query, overUDP) {
   const end = query.indexOf(0, 12) + 5;
   const label = query.toString('latin1', 13, 13 + query[12]).toLowerCase();
   if (label === 'silent') return;
   const type = query.readUInt16BE(end - 4);
   const code = { absent: 3, broken: 2 }[label] ?? 0;
-  const records = code || label === 'bare' ? [] : RECORDS[type];
+  const cut = overUDP && label === 'long';
+  const records = code || cut || label === 'bare' ? [] : RECORDS[type];
   const answers = records.flatMap((data) => [0xc0, 12, ...short(type), 0, 1, 0, 0, 0, 60, ...short(data.length), ...data]);
-  server.send(Buffer.from([query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, records.length, 0, 0, 0, 0, ...query.subarray(12, end), ...answers]), from.port, from.address);
+  return Buffer.from([query[0], query[1], cut ? 0x83 : 0x81, 0x80 | code, 0, 1, 0, records.length, 0, 0, 0, 0, ...query.subarray(12, end), ...answers]);
+}
+
+const server = dgram.createSocket('udp4', (query, from) => {
+  const reply = answer(query, true);
+  if (reply) server.send(reply, from.port, from.address);
 });
+const stream = require('net').createServer((socket) => socket.unref().on('data', (query) => {
+  const reply = answer(query.subarray(2), false);
+  socket.write(Buffer.from([...short(reply.length), ...reply]));
+}));
 
 (async () => {
-  await once(server.bind(0, '127.0.0.1'), 'listening');
+  await once(stream.listen(0, '127.0.0.1').unref(), 'listening');
+  await once(server.bind(stream.address().port, '127.0.0.1'), 'listening');
   const servers = [`127.0.0.1:${server.address().port}`];
   const resolver = new dns.promises.Resolver({ tries: 1 });
   resolver.setServers(servers);
   for (const type of ['A', 'AAAA', 'NS', 'CNAME', 'MX', 'TXT', 'SRV', 'SOA']) await show(type, () => resolver.resolve('name.test', type));
   await show('ttl', () => resolver.resolve4('name.test', { ttl: true }));
   await show('reverse', () => resolver.reverse('192.0.2.1'));
-  for (const label of ['absent', 'bare', 'broken']) await show(label, () => resolver.resolveTxt(`${label}.test`));
+  for (const label of ['absent', 'bare', 'broken', 'long']) await show(label, () => resolver.resolveTxt(`${label}.test`));
   await show('cancel', () => { const asked = resolver.resolve4('silent.test'); resolver.cancel(); return asked; });
 
   dns.setServers(servers);

@@ -12,7 +12,7 @@ async function handle(req, res) {
   if (pathname === '/coded') return res.writeHead(200, { 'content-encoding': searchParams.get('as') }).end(zlib[searchParams.get('by')]('packed'));
   if (pathname === '/head') return res.writeHead(404, 'Gone Away', [['Set-Cookie', 'a'], ['Set-Cookie', 'b'], ['X-Latin', '\xe9']]).end(Buffer.from([0, 255]));
   if (pathname === '/empty') return res.writeHead(204).end();
-  if (pathname === '/large') return res.end(Buffer.alloc(700_000, 'x'));
+  if (pathname === '/large') return res.end('x'.repeat(700_000));
   if (pathname === '/drop') return req.socket.destroy();
   if (pathname === '/silent') return;
   if (pathname === '/held') return (held = res).write('first');

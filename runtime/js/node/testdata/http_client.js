@@ -16,6 +16,7 @@ const canned = (answer) => listen(net.createServer((s) => s.on('error', () => {}
   let connections = 0;
   const server = http.createServer(async (req, res) => {
     if (req.url === '/silent') return;
+    if (req.url === '/endless') return res.on('close', () => server.emit('left')).write('x');
     const body = await text(req);
     res.end(`${req.method} ${req.url} ${req.rawHeaders.join(' ').replace(/:\d+/, ':PORT')} [${body}]`);
   }).on('connection', () => connections++);
@@ -34,6 +35,12 @@ const canned = (answer) => listen(net.createServer((s) => s.on('error', () => {}
   });
   await show('reused', async () => { const req = http.request({ host: '127.0.0.1', port, method: 'post' }).end('é'); return [await text(await response(req)), req.reusedSocket, connections]; });
   await show('chunked', async () => { const req = http.request(new URL(base), { method: 'PUT', agent: false }); req.write('a'); return text(await response(req.end('b'))); });
+  await show('socket let go', async () => {
+    const res = await response(http.get(base));
+    const { socket } = res;
+    return new Promise((resolve) => res.resume().on('close', () => resolve(socket.listenerCount('data'))));
+  });
+  await show('borrowed name', () => require('https').Agent.prototype.getName.call(new http.Agent(), { host: 'h', port: 1 }).slice(0, 4));
   await show('continue', async () => { const req = http.request(base, { method: 'PUT', headers: { Expect: '100-continue' } }); return text(await response(req.on('continue', () => req.end('go')))); });
   await show('own connection', async () => text(await response(http.get({ host: 'name.test', port: 81, createConnection: () => net.connect(port, '127.0.0.1') }))));
   await show('maxSockets', async () => {
@@ -44,6 +51,16 @@ const canned = (answer) => listen(net.createServer((s) => s.on('error', () => {}
     return connections;
   });
 
+  await show('break', async () => {
+    const left = once(server, 'left');
+    for await (const _ of await response(http.get(`${base}/endless`))) break;
+    return left;
+  });
+  await show('pipeline', async () => {
+    const req = http.request(base, { method: 'PUT' });
+    const [res] = await Promise.all([response(req), require('stream/promises').pipeline(require('stream').Readable.from(['a', 'b']), req)]);
+    return text(res);
+  });
   await show('timeout', async () => { const req = http.get(`${base}/silent`, { timeout: 20 }); await once(req, 'timeout'); return response(req.destroy()); });
   await show('signal', () => response(http.get(`${base}/silent`, { signal: AbortSignal.timeout(10) })));
   await show('destroyed early', () => response(http.get(base).destroy(new RangeError('mine'))));

@@ -44,6 +44,7 @@ const head = (line, fields = '') => `${line} HTTP/1.1\r\nHost: h\r\nConnection: 
   await show('1.0', 'GET / HTTP/1.0\r\n\r\n', (req, res) => { res.write('a'); res.end('b'); });
   await show('continue', `${head('PUT /', 'Expect: 100-continue\r\nContent-Length: 1\r\n')}x`, (req, res) => req.pipe(res));
   await show('backpressure', head('GET /'), (req, res, note) => pipeline(Readable.from(Array(8).fill('x'.repeat(100_000))), res).then(() => note('piped')));
+  await show('stops reading', `${head('POST /', 'Content-Length: 9\r\n')}x`, async (req, res) => { for await (const _ of req) break; res.writeHead(413).end(); });
   await show('destroy', head('GET /'), (req, res, note) => res.on('close', () => note(res.writableFinished)).destroy());
   await show('cut short', `${head('POST /', 'Content-Length: 9\r\n')}x`, (req, res, note) => { text(req).catch((e) => note([e.code, e.message])); req.socket.destroy(); });
   await show('upgrade', 'GET / HTTP/1.1\r\nHost: h\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\nearly', () => {}, (server) => server.on('upgrade', (req, socket, rest) => socket.end(`${req.headers.upgrade} ${rest}`)));

@@ -32,7 +32,7 @@ async function serve(options, handler, use) {
   }));
   await show('half open', () => serve({ allowHalfOpen: true }, (s) => s.resume().on('end', () => setTimeout(() => s.end('late'), 2)), (port) => text(net.connect(port, '127.0.0.1').end('x'))));
   await show('write, destroy', () => serve({}, (s) => { s.write('a'); s.write('b'); s.destroy(); }, (port) => text(net.connect(port, '127.0.0.1'))));
-  await show('large', () => serve({}, (s) => s.end(Buffer.alloc(1 << 20, 'x')), async (port) => (await text(net.connect(port, '127.0.0.1'))).length));
+  await show('large', () => serve({}, (s) => s.end('x'.repeat(1 << 20)), async (port) => (await text(net.connect(port, '127.0.0.1'))).length));
   await show('reset', () => serve({}, (s) => s.once('data', () => s.resetAndDestroy()), (port) => { const s = net.connect(port, '127.0.0.1'); s.write('x'); return text(s); }));
   await show('timeout', () => serve({}, (s) => s.resume(), async (port) => {
     const socket = net.connect({ port, host: '127.0.0.1', timeout: 30 });

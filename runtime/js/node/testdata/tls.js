@@ -48,6 +48,8 @@ async function listen(server) {
     return text(tls.connect({ socket: plain, ca: cert, servername: 'name.test' }).end('secret'));
   });
 
+  await show('never started', () => typeof new tls.TLSSocket(new (require('stream').PassThrough)())._handle._parentWrap.constructor);
+
   const web = https.createServer({ cert, key }, (req, res) => res.end(`${req.url} ${req.socket.encrypted}`));
   const url = `https://${host}:${await listen(web)}/x`;
   const get = async (options) => text((await once(https.get(url, options), 'response'))[0]);

@@ -27,6 +27,7 @@ show('edits', () => {
   p.set('z', 9); p.delete('a', '2'); p.sort();
   return [String(p), p.size, p.get('q'), p.getAll('a'), p.has('b', '5'), [...p.keys()], [...p.values()]];
 });
+show('subclass', () => [...new (class extends URLSearchParams { entries() { return this.keys(); } })('a=1').entries()]);
 show('missing', () => new URLSearchParams().append('a'));
 console.log(new URL('http://a.test/?b=c'));
 

@@ -35,7 +35,7 @@ class CloseEvent extends Event {
 
 /** @param {string | URL} input */
 function socketURL(input) {
-  if (!URL.canParse(input)) throw new DOMException('TypeError: Invalid URL', 'SyntaxError');
+  if (!URL.canParse(`${input}`)) throw new DOMException('TypeError: Invalid URL', 'SyntaxError');
   const url = new URL(input);
   url.protocol = url.protocol.replace(/^http/, 'ws');
   if (url.protocol !== 'ws:' && url.protocol !== 'wss:') throw new DOMException('expected a ws: or wss: url', 'SyntaxError');

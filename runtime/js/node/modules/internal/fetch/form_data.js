@@ -46,14 +46,15 @@ class FormData {
   has(name) { return this.get(name) !== null; }
 
   /** @returns {Generator<Entry>} */
-  *entries() { for (let i = 0; i < this.#entries.length; i++) yield [...this.#entries[i]]; }
-  *keys() { for (const [name] of this.entries()) yield name; }
-  *values() { for (const [, value] of this.entries()) yield value; }
-  [Symbol.iterator]() { return this.entries(); }
+  *#each() { for (let i = 0; i < this.#entries.length; i++) yield [...this.#entries[i]]; }
+  entries() { return this.#each(); }
+  *keys() { for (const [name] of this.#each()) yield name; }
+  *values() { for (const [, value] of this.#each()) yield value; }
+  [Symbol.iterator]() { return this.#each(); }
 
   /** @param {Function} callback @param {unknown} [self] */
   forEach(callback, self) {
-    for (const [name, value] of this.entries()) callback.call(self, value, name, this);
+    for (const [name, value] of this.#each()) callback.call(self, value, name, this);
   }
 
   get [Symbol.toStringTag]() { return 'FormData'; }

@@ -82,21 +82,22 @@ class Headers {
   getSetCookie() { return [...(this.#fields.get('set-cookie') ?? [])]; }
 
   /** @returns {Generator<[string, string]>} */
-  *entries() {
+  *#each() {
     for (const key of [...this.#fields.keys()].sort()) {
-      for (const value of key === 'set-cookie' ? this.getSetCookie() : [this.#joined(key)]) {
+      for (const value of key === 'set-cookie' ? this.#fields.get(key) ?? [] : [this.#joined(key)]) {
         if (value !== null) yield [key, value];
       }
     }
   }
 
-  *keys() { for (const [name] of this.entries()) yield name; }
-  *values() { for (const [, value] of this.entries()) yield value; }
-  [Symbol.iterator]() { return this.entries(); }
+  entries() { return this.#each(); }
+  *keys() { for (const [name] of this.#each()) yield name; }
+  *values() { for (const [, value] of this.#each()) yield value; }
+  [Symbol.iterator]() { return this.#each(); }
 
   /** @param {Function} callback @param {unknown} [self] */
   forEach(callback, self) {
-    for (const [name, value] of this.entries()) callback.call(self, value, name, this);
+    for (const [name, value] of this.#each()) callback.call(self, value, name, this);
   }
 
   get [Symbol.toStringTag]() { return 'Headers'; }

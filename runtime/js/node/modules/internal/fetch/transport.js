@@ -13,6 +13,26 @@ const release = (handle) => host.call('net.close', { handle });
 // A response that nobody holds any more gives its connection back.
 const abandoned = new FinalizationRegistry(release);
 
+/** @type {Set<number>} Bodies that nobody has begun to read since the last collection. */
+const unread = new Set();
+const COLLECTION_DELAY = 1000;
+let collecting = false;
+
+/**
+ * An idle VM never collects garbage by itself, so a body that stays unread makes it.
+ * @param {number} handle
+ */
+function watch(handle) {
+  unread.add(handle);
+  if (collecting) return;
+  collecting = true;
+  setTimeout(() => {
+    collecting = false;
+    if (unread.size > 0) require('internal/native').collect();
+    unread.clear();
+  }, COLLECTION_DELAY).unref();
+}
+
 /**
  * @param {number} handle
  * @param {AbortSignal | undefined} signal
@@ -24,11 +44,13 @@ function download(handle, signal) {
   signal?.addEventListener('abort', abort, { once: true });
   const cancel = () => {
     signal?.removeEventListener('abort', abort);
+    unread.delete(handle);
     release(handle);
   };
   const source = {
     cancel,
     async read() {
+      unread.delete(handle);
       try {
         signal?.throwIfAborted();
         const { data, end } = await host.start('fetch.read', { handle });
@@ -42,6 +64,7 @@ function download(handle, signal) {
     },
   };
   abandoned.register(source, handle);
+  watch(handle);
   return source;
 }
 
@@ -70,6 +93,7 @@ async function send({ url, method, headers, body, signal }) {
   /** @type {Record<string, unknown>} */
   const request = { origin: url.origin, target: url.pathname + url.search, method, headers: [...headers] };
   if (url.protocol === 'https:') request.insecure = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
+  /** @type {unknown} */
   let sourceError;
   if (typeof body === 'string') request.text = body;
   else if (body instanceof Uint8Array) request.data = host.encode(body);
@@ -78,6 +102,10 @@ async function send({ url, method, headers, body, signal }) {
     upload(body, handle).catch((error) => { sourceError = error; });
   }
   const answer = await host.start('fetch.send', request, { signal }).catch((/** @type {unknown} */ error) => {
+    if (request.upload) {
+      release(Number(request.upload));
+      /** @type {Source} */ (body).cancel();
+    }
     throw sourceError ?? error;
   });
   const content = answer.handle

@@ -53,7 +53,7 @@ class Agent extends EventEmitter {
   }
 
   /** @param {Options} options @param {Listener} [_created] for agents that connect later @returns {any} */
-  createConnection(options, _created) { return require('net').connect(options); }
+  createConnection(options, _created) { return require('net').connect(/** @type {any} */ (options)); }
 
   /** @param {Options} [options] */
   getName({ host, port, localAddress, family, socketPath } = {}) {
@@ -161,7 +161,7 @@ class Agent extends EventEmitter {
     remove(this.sockets, name, socket);
     (this.freeSockets[name] ??= []).push(socket);
     socket._httpMessage = null;
-    for (const event of ['error', 'timeout', 'data']) socket.on(event, dropIdle);
+    for (const event of ['error', 'timeout']) socket.on(event, dropIdle);
   }
 
   /** @param {any} socket */
@@ -175,7 +175,7 @@ class Agent extends EventEmitter {
 
   /** @param {any} socket @param {any} request */
   reuseSocket(socket, request) {
-    for (const event of ['error', 'timeout', 'data']) socket.off(event, dropIdle);
+    for (const event of ['error', 'timeout']) socket.off(event, dropIdle);
     request.reusedSocket = true;
     socket.ref?.();
   }

@@ -1,6 +1,7 @@
 'use strict';
 // http.ClientRequest
 
+const host = require('internal/host');
 const { pairsOf } = require('internal/http/fields');
 const { IncomingMessage } = require('internal/http/incoming');
 const { OutgoingMessage } = require('internal/http/outgoing');
@@ -16,6 +17,8 @@ class ClientRequest extends OutgoingMessage {
   /** @type {InstanceType<typeof IncomingMessage> | null} */ res = null;
   aborted = false;
   reusedSocket = false;
+  /** By this field the stream module tells a client's response from a server's request. */
+  upgradeOrConnect = false;
   /** @type {'upgrade' | 'connect' | undefined} */ #handover;
   #failed = false;
   #parser;
@@ -138,6 +141,7 @@ class ClientRequest extends OutgoingMessage {
     const status = head.status ?? 0;
     if (this.method === 'CONNECT' || (status === 101 && head.upgrade)) {
       this.#handover = this.method === 'CONNECT' ? 'connect' : 'upgrade';
+      this.upgradeOrConnect = true;
       this.res = Object.assign(response, { upgrade: true, complete: true });
       response.push(null);
       return 'stop';
@@ -150,7 +154,7 @@ class ClientRequest extends OutgoingMessage {
     this.res = response;
     this.shouldKeepAlive &&= head.keepAlive;
     response.on('end', () => this.#release());
-    if (!this.emit('response', response)) response._dump();
+    host.guard(() => this.emit('response', response) || response._dump());
     return this.method === 'HEAD' || status < 200 || status === 204 || status === 304 ? 'no body' : 'body';
   }
 
@@ -158,6 +162,8 @@ class ClientRequest extends OutgoingMessage {
   #complete(trailers) {
     if (!this.res) return;
     this.#parser.stop();
+    // node-fetch takes a listener that is still there for a body cut short.
+    this.socket.off('data', this.#listeners.data);
     this.res._complete(trailers);
   }
 

@@ -1,6 +1,7 @@
 'use strict';
 // The server's side of one HTTP connection.
 
+const host = require('internal/host');
 const { coded } = require('internal/errors');
 const { STATUS_CODES } = require('internal/http/constants');
 const { IncomingMessage } = require('internal/http/incoming');
@@ -101,15 +102,16 @@ class ServerConnection {
     if (server.keepAliveTimeout) response._keepAlive = `Keep-Alive: timeout=${Math.floor(server.keepAliveTimeout / 1000)}\r\n`;
     response.on('finish', () => this.#finished(response));
     if (this.#responses.push(response) === 1) response.assignSocket(this.socket);
-    this.#dispatch(request, response);
+    // The VM outlives a handler that throws, so the parser must too.
+    host.guard(() => this.#dispatch(request, response));
     return 'body';
   }
 
   /** @param {Request} request @param {Response} response */
   #dispatch(request, response) {
-    const { expect, host } = request.headers;
+    const { expect } = request.headers;
     const current = request.httpVersion === '1.1';
-    if (current && host === undefined && this.#options.requireHostHeader !== false) {
+    if (current && request.headers.host === undefined && this.#options.requireHostHeader !== false) {
       response.writeHead(400, { Connection: 'close' }).end();
     } else if (!current || expect === undefined) {
       this.#server.emit('request', request, response);
@@ -133,6 +135,7 @@ class ServerConnection {
   #finished(response) {
     this.#responses.shift();
     if (!response.req._consuming) response.req._dump();
+    if (response.req.destroyed) this.socket.resume();
     response.detachSocket(this.socket);
     process.nextTick(() => response._close());
     if (!response.shouldKeepAlive) return this.#hangUp(response);

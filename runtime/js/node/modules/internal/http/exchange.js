@@ -18,6 +18,9 @@ function open(description) {
   const server = new EventEmitter().on('request', (req, res) => { opened = { req, res }; });
   new ServerConnection(server, socket, { single: true, maxHeaderSize: Infinity }).feed(Buffer.from(description.head, 'latin1'));
   if (!opened) throw new Error('The request is not one that Node.js accepts');
+  // Reading on leads to the end, which closes the socket and tells the handler.
+  const resume = () => socket.resume();
+  if (socket.isPaused()) socket._operations.start('http.await', { handle: description.handle }, resume, resume);
   return opened;
 }
 

@@ -59,7 +59,7 @@ class IncomingMessage extends Readable {
   }
 
   /** @param {Buffer} chunk */
-  _receive(chunk) { if (!this._dumped && !this.push(chunk)) this.socket.pause(); }
+  _receive(chunk) { if (!this._dumped && !this.destroyed && !this.push(chunk)) this.socket?.pause(); }
 
   /** @param {string[]} trailers */
   _complete(trailers) {
@@ -67,7 +67,7 @@ class IncomingMessage extends Readable {
     this.rawTrailers = trailers;
     this.trailers = joined(trailers);
     this.push(null);
-    this.socket.resume();
+    this.socket?.resume();
   }
 
   /** Discards a body that nobody wants. */

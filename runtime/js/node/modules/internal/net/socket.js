@@ -5,7 +5,7 @@ const host = require('internal/host');
 const { Duplex } = require('stream');
 const { coded } = require('internal/errors');
 const { isIP } = require('internal/net/ip');
-const { Operations, familyNumber, onAbort, placeArguments, validPort } = require('internal/net/support');
+const { Operations, familyNumber, familySelection, onAbort, placeArguments, validPort } = require('internal/net/support');
 
 /** @import { Connection, Listener, Options } from 'internal/net/support' */
 
@@ -51,6 +51,8 @@ class Socket extends Duplex {
     /** @type {Options} */
     const place = options.path ? { path: options.path }
       : { host: options.host || 'localhost', port: validPort(options.port), family: familyNumber(options.family), localAddress, localPort };
+    const { autoSelectFamily = familySelection.enabled, autoSelectFamilyAttemptTimeout = familySelection.timeout } = options;
+    place.fallbackDelay = autoSelectFamily ? Math.trunc(autoSelectFamilyAttemptTimeout) : -1;
     if (this.destroyed) /** @type {any} */ (this)._undestroy();
     if (callback) this.once('connect', callback);
     this.connecting = true;
@@ -139,8 +141,9 @@ class Socket extends Duplex {
       this.#touch();
       const bytes = end ? null : Buffer.from(data, 'base64');
       this.bytesRead += bytes?.length ?? 0;
-      this.push(bytes);
-      if (end) this.read(0);
+      // The VM outlives a listener that throws, so reading must go on.
+      host.guard(() => this.push(bytes));
+      this.read(0);
     }, (error) => { if (current()) this.destroy(error); });
   }
 

@@ -51,6 +51,9 @@ function placeArguments(args) {
 /** @param {unknown} family */
 const familyNumber = (family) => Number(/[46]$/.exec(`${family}`)?.[0] ?? 0);
 
+/** Whether a connection also tries the other IP family, and after how many milliseconds. */
+const familySelection = { enabled: true, timeout: 250 };
+
 /** @param {string} message */
 const connectionReset = (message) => coded(Error, 'ECONNRESET', message);
 
@@ -94,4 +97,4 @@ class Operations {
  */
 const callable = (Class) => new Proxy(Class, { apply: (_, _self, args) => new Class(...args) });
 
-module.exports = { Operations, callable, connectionReset, familyNumber, onAbort, placeArguments, validPort };
+module.exports = { Operations, callable, connectionReset, familyNumber, familySelection, onAbort, placeArguments, validPort };

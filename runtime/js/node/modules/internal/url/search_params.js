@@ -132,14 +132,15 @@ class URLSearchParams {
   }
 
   /** @returns {Generator<Pair>} */
-  *entries() { for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]]; }
-  *keys() { for (const [name] of this.entries()) yield name; }
-  *values() { for (const [, value] of this.entries()) yield value; }
-  [Symbol.iterator]() { return this.entries(); }
+  *#each() { for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]]; }
+  entries() { return this.#each(); }
+  *keys() { for (const [name] of this.#each()) yield name; }
+  *values() { for (const [, value] of this.#each()) yield value; }
+  [Symbol.iterator]() { return this.#each(); }
 
   /** @param {Function} callback @param {unknown} [self] */
   forEach(callback, self) {
-    for (const [name, value] of this.entries()) callback.call(self, value, name, this);
+    for (const [name, value] of this.#each()) callback.call(self, value, name, this);
   }
 
   toString() { return this.#pairs.map(([name, value]) => `${encode(name)}=${encode(value)}`).join('&'); }
