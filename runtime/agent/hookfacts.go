@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -16,6 +17,19 @@ func (r *run) toolsForHooks() (names []string) {
 		}
 	}
 	return names
+}
+
+// preferModel puts the model that a hook chose before the run's own, which stay as its fallbacks.
+func (r *run) preferModel(typed string) {
+	if typed == "" {
+		return
+	}
+	ref, err := r.agent.shared.Models.Choose(typed, r.agent.Config)
+	if err != nil {
+		r.agent.shared.Log.Warn("a hook chose a model that cannot be used", "error", err)
+		return
+	}
+	r.Chain = append([]string{ref}, slices.DeleteFunc(slices.Clone(r.Chain), func(other string) bool { return other == ref })...)
 }
 
 func (r *run) reportModelCall(ctx context.Context, message plugin.Message, began time.Time, err error) {

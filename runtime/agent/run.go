@@ -109,6 +109,7 @@ func (r *run) buildPrompt(ctx context.Context) {
 	system := r.systemPrompt(ctx)
 	event.Scope.Tools = r.toolsForHooks()
 	r.added = r.hooks.Prompt(ctx, event)
+	r.preferModel(r.added.Model)
 	r.system = paragraphs(r.added.PrependSystemContext, cmp.Or(r.added.SystemPrompt, system), r.added.AppendSystemContext)
 }
 

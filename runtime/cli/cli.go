@@ -142,6 +142,7 @@ func (a *app) sources() (settings.Sources, error) {
 type loading struct {
 	// allSecrets makes a missing secret an error. A command that only reads the store can do without them.
 	allSecrets bool
+	runsTools  bool
 	logLevel   slog.Level
 	remote     gateway.Caller
 }
@@ -169,6 +170,6 @@ func (a *app) load(ctx context.Context, how loading) (*gateway.Gateway, error) {
 	}
 	return gateway.Load(gateway.Options{
 		Settings: s, Files: a.built.Files, Plugins: a.built.Plugins, Version: a.built.Version,
-		WorkspaceRoot: root, Log: s.Logger(a.Stderr, how.logLevel), Remote: how.remote, Passive: !how.allSecrets,
+		WorkspaceRoot: root, Log: s.Logger(a.Stderr, how.logLevel), Remote: how.remote, Passive: !how.allSecrets && !how.runsTools,
 	})
 }

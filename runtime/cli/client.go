@@ -23,6 +23,8 @@ type client struct {
 	app *app
 	// runsAgents is true for a command that needs the queue to be worked off.
 	runsAgents bool
+	// runsTools is true for one that calls a tool with no agent, which every plugin's hooks must still see.
+	runsTools bool
 	local      *gateway.Gateway
 }
 
@@ -90,7 +92,7 @@ func (c *client) openLocal(ctx context.Context) error {
 	if c.runsAgents {
 		level = slog.LevelError
 	}
-	g, err := c.app.load(ctx, loading{allSecrets: c.runsAgents, logLevel: level})
+	g, err := c.app.load(ctx, loading{allSecrets: c.runsAgents, runsTools: c.runsTools, logLevel: level})
 	if err != nil {
 		return err
 	}
@@ -112,6 +114,7 @@ func (c *client) close(ctx context.Context) {
 // call makes one call and is done with the gateway.
 func call[Result, Params any](ctx context.Context, a *app, method string, params Params) (Result, error) {
 	c := &client{app: a, runsAgents: slices.Contains([]string{"agent", "sessions.patch", "sessions.reset", "sessions.delete"}, method)}
+	c.runsTools = method == "tools.invoke"
 	defer c.close(ctx)
 	return gateway.Call[Result](ctx, c, method, params)
 }

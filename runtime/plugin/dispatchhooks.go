@@ -19,6 +19,7 @@ func (d *Dispatcher) Prompt(ctx context.Context, event PromptEvent) PromptResult
 			AppendContext:        paragraphs(merged.AppendContext, result.AppendContext),
 			PrependSystemContext: paragraphs(merged.PrependSystemContext, result.PrependSystemContext),
 			AppendSystemContext:  paragraphs(merged.AppendSystemContext, result.AppendSystemContext),
+			Model:                cmp.Or(merged.Model, result.Model),
 		}
 	}
 	return merged

@@ -23,6 +23,8 @@ type PromptResult struct {
 	PrependContext, AppendContext string
 	// These go around the system prompt, and are joined likewise.
 	PrependSystemContext, AppendSystemContext string
+	// Model, an alias or provider/model that the agent may use, is tried first in this run. An earlier hook's wins.
+	Model string
 }
 
 // AgentEndEvent follows a run.

@@ -25,6 +25,7 @@ const maxReasons = 5
 // whose clocks, random numbers and folders differ, so the record depends on none of those. When the plugin's own
 // code is at fault, the error is a [*Failure].
 func Capture(ctx context.Context, subject Subject) (Record, error) {
+	subject.OS, subject.Arch = cmp.Or(subject.OS, runtime.GOOS), cmp.Or(subject.Arch, runtime.GOARCH)
 	record, err := captureIn(ctx, subject, 0)
 	if err != nil {
 		return Record{}, err
@@ -84,7 +85,7 @@ func captureIn(ctx context.Context, subject Subject, world int) (record Record, 
 	}
 	var failure error
 	_, err = plugin.Load(subject.host(scratch), func(api *plugin.API) error {
-		in, err := newInstance(api, subject.Bundle, placement{captureDir: scratch})
+		in, err := newInstance(api, subject.Bundle, placement{captureDir: scratch, crossBuild: subject.OS != runtime.GOOS || subject.Arch != runtime.GOARCH})
 		if err != nil {
 			return err
 		}
@@ -127,9 +128,8 @@ func (s Subject) setting(path string) json.RawMessage {
 
 // platform names the target as Node.js does.
 func (s Subject) platform() (system, arch string) {
-	system, arch = cmp.Or(s.OS, runtime.GOOS), cmp.Or(s.Arch, runtime.GOARCH)
 	renamed := map[string]string{"windows": "win32", "amd64": "x64", "386": "ia32"}
-	return cmp.Or(renamed[system], system), cmp.Or(renamed[arch], arch)
+	return cmp.Or(renamed[s.OS], s.OS), cmp.Or(renamed[s.Arch], s.Arch)
 }
 
 func (in *instance) capture(ctx context.Context, subject Subject, world int) (record Record, err error) {

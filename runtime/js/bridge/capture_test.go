@@ -156,6 +156,20 @@ func busyMs(source string) string {
 	return "60000"
 }
 
+func TestARouteWithNoAuthIsOpenWithAWarning(t *testing.T) {
+	t.Parallel()
+	record := capture(t, bundle(t, body(`api.registerHttpRoute({path: "/in", handler() {}})`)), "")
+	want(t, "the auth", record.Registrations[0].Auth, "plugin")
+	want(t, "the warning", remarks(record.Unhonoured), `index.ts:1 the route "/in" states no auth, so anybody who reaches the gateway can call it`)
+}
+
+func TestPlaceholdersStandInForReferences(t *testing.T) {
+	t.Parallel()
+	record := capture(t, bundle(t, body(`api.registerCommand({name: "c", handler() {}, description: Object.values(api.pluginConfig).join(" ")})`)),
+		`{"baseUrl": "${HOST}/v1", "header": "Bearer ${KEY}"}`)
+	want(t, "the values", record.Registrations[0].Description, "https://placeholder.invalid/v1 Bearer placeholder")
+}
+
 func TestARegisterThatNeedsItsSecretLinksWithAWarning(t *testing.T) {
 	t.Parallel()
 	record := capture(t, bundle(t, body(`if (!api.pluginConfig.key.startsWith("sk-")) throw new Error("a bad key")`)), `{"key": "${KEY}"}`)

@@ -60,6 +60,7 @@ func TestPluginsTakePartInRuns(t *testing.T) {
 		api.registerTool({name: "recall", execute() {}});
 		api.registerMemoryPromptSection(({availableTools}) => ["recall is on offer: " + availableTools.has("recall")]);
 		api.on("before_agent_reply", ({cleanedBody}) => ({handled: cleanedBody === "usage", reply: {text: usage.join()}}));
+		api.on("before_model_resolve", ({prompt}) => ({hard: {providerOverride: "fake", modelOverride: "big"}, odd: {modelOverride: "nobody/has"}})[prompt]);
 		api.registerCommand({name: "note", handler: ({sessionKey}) => String(api.runtime.system.enqueueSystemEvent("the disk is full", {sessionKey}))});`)}))
 	g.Ask("/note")
 	want(t, "an ordinary message", g.Ask("hello"), "re: hello")
@@ -67,6 +68,11 @@ func TestPluginsTakePartInRuns(t *testing.T) {
 	wantIn(t, gatewaytest.Transcript(g.Model.Last()), "System: the disk is full")
 	want(t, "a message that the plugin answers", g.Ask("usage"), "model.usage fake 12")
 	want(t, "model calls", len(g.Model.Requests()), 1)
+	for _, c := range [][2]string{{"hard", "big"}, {"easy", "first"}, {"odd", "first"}} {
+		g.Ask(c[0])
+		want(t, "the model for "+c[0], g.Model.Last().Model.ID, c[1])
+	}
+	wantIn(t, g.Log(), "a hook chose a model that cannot be used")
 }
 
 func TestAContextEngine(t *testing.T) {

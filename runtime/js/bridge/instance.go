@@ -42,6 +42,8 @@ type placement struct {
 	cli *plugin.CLICall
 	// captureDir is the working directory of a capture.
 	captureDir string
+	// crossBuild marks a capture for another kind of machine than the builder.
+	crossBuild bool
 }
 
 // limits is plugins.entries.<id>.limits.
@@ -76,7 +78,7 @@ func newInstance(api *plugin.API, bundle Bundle, place placement) (*instance, er
 		options.Stdin, options.Stdout, options.Stderr, options.Args = call.Stdin, call.Stdout, call.Stderr, call.Args
 	}
 	if place.captureDir != "" {
-		options.Capture, options.Dir = true, place.captureDir
+		options.Capture, options.Dir, options.CrossBuild = true, place.captureDir, place.crossBuild
 		if options.Root, err = in.files.root(); err != nil {
 			return nil, err
 		}

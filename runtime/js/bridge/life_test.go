@@ -37,6 +37,8 @@ func TestOnlyADynamicPluginStartsWithTheGateway(t *testing.T) {
 			t.Errorf("%s started a plugin:\n%s", line, output)
 		}
 	}
+	_, output := g.Command("call", "tools.invoke", "--params", `{"name": "extra"}`)
+	wantIn(t, output, "extra answers")
 	status, output := g.Command("lazy")
 	want(t, "its own command", fmt.Sprint(status, " ", output), "4 lazy prints\n")
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
-const unhonouredMessage = "a registration has no effect"
+const unhonouredMessage = "the plugin does not work quite as it is written"
 
 // ops are what the scripts can ask of the gateway.
 func (in *instance) ops() engine.Ops {

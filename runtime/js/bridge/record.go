@@ -33,7 +33,7 @@ type Record struct {
 	Registrations []Registration `json:"registrations,omitempty"`
 	// Dynamic gives the reasons why the plugin must register again at each start. Registrations may then be incomplete.
 	Dynamic []Remark `json:"dynamic,omitempty"`
-	// Unhonoured lists the registrations that have no effect.
+	// Unhonoured lists the registrations that have no effect, and what else the user should be warned of.
 	Unhonoured []Remark `json:"unhonoured,omitempty"`
 }
 

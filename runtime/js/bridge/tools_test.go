@@ -57,6 +57,7 @@ func TestToolSignatures(t *testing.T) {
 		schema + `async execute(id, params = {n: "a, b"}) { return params.n }`,
 		schema + `execute: (...args) => args[1].n`,
 		schema + `execute: function (id) { return arguments[1].n }`,
+		schema + `execute: (...args) => !args[2].aborted && args[1].n`,
 		schema + `execute: ((id, params) => params.n).bind(null)`,
 		schema + `execute: ({n, other}) => n`,
 		schema + `execute: async args => args.n`,

@@ -15,10 +15,21 @@ const { setTimeout } = globalThis;
 /** @type {Remark[]} */
 const dynamic = [];
 let watching = true;
+let humoured = false;
 
 /** @param {string} message */
 function note(message) {
   if (watching && !dynamic.some((remark) => remark.message === message)) dynamic.push({ message, site: ledger.site() });
+}
+
+/**
+ * Fills a text's references with something that a plugin's own checks are likely to accept.
+ * @param {string} key
+ * @param {string} text
+ */
+function placeholder(key, text) {
+  const isAddress = /(url|uri|endpoint|origin)$/i.test(key);
+  return text.replace(/\$\{\w+[^}]*\}/g, (_, offset) => (isAddress && offset === 0 ? 'https://placeholder.invalid' : 'placeholder'));
 }
 
 /**
@@ -30,9 +41,9 @@ exports.watchReferences = function watchReferences(value, path) {
   for (const [key, member] of Object.entries(value)) {
     const at = path ? `${path}.${key}` : key;
     if (typeof member === 'object' && member !== null) watchReferences(member, at);
-    if (typeof member !== 'string' || !/\$\{\w+[^}]*\}/.test(member)) continue;
+    if (typeof member !== 'string' || placeholder(key, member) === member) continue;
     Object.defineProperty(value, key, {
-      get: () => (note(`it reads ${at}, whose value is only known at start`), member),
+      get: () => (note(`it reads ${at}, whose value is only known at start`), placeholder(key, member)),
       set: (replacement) => void Object.defineProperty(value, key, { value: replacement, writable: true }),
     });
   }
@@ -53,11 +64,12 @@ function enter({ world, platform, arch }) {
     const start = /** @type {Foreign} */ (globalThis[name]);
     globalThis[name] = Object.assign((/** @type {unknown[]} */ ...args) => (note(`it starts a timer with ${name}`), start(...args)), start);
   }
-  humourFileCalls();
 }
 
 /** Lets register get past the folders that it makes and the files that it looks for. The engine still notes each attempt. */
-function humourFileCalls() {
+exports.humourFileCalls = function humourFileCalls() {
+  if (humoured) return;
+  humoured = true;
   const fs = /** @type {Foreign} */ (require('fs'));
   const refusable = (/** @type {string} */ name, /** @type {(path: unknown) => void} */ instead) => {
     const real = fs[name];
@@ -76,7 +88,7 @@ function humourFileCalls() {
       throw Object.assign(new Error(`ENOENT: no such file or directory, ${name} '${path}'`), { code: 'ENOENT', errno: -2, path });
     });
   }
-}
+};
 
 /**
  * Runs register, and the work that it leaves for the next moment.

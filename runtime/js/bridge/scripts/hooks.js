@@ -7,7 +7,7 @@ const shapes = require('./hookshapes');
 /** @import { Foreign } from './types' */
 
 /** OpenClaw fires these, and this gateway does not. */
-const UNFIRED = `before_agent_finalize before_agent_run before_install before_message_write before_model_resolve channel_pairing_requested
+const UNFIRED = `before_agent_finalize before_agent_run before_install before_message_write channel_pairing_requested
   cron_changed cron_reconciled inbound_claim model_call_started reply_dispatch reply_payload_sending resolve_exec_env skill_changed
   skill_proposal_changed skill_proposal_evaluate subagent_delivery_target subagent_progress subagent_spawning`;
 

@@ -23,11 +23,12 @@ const prompt = {
   context: contexts.agent,
   event: (f) => ({ prompt: f.text ?? '', currentUserMessage: f.text ?? '', messages: messages.showAll(f.messages) }),
   read(result) {
-    for (const unread of ['toolsAllow', 'modelOverride', 'providerOverride']) {
-      if (result[unread] !== undefined) require('./ledger').report(`a prompt hook returns ${unread}, which this gateway does not support`);
-    }
+    const { toolsAllow, providerOverride, modelOverride } = result;
+    const unread = toolsAllow ? 'toolsAllow' : providerOverride && !modelOverride && 'providerOverride without modelOverride';
+    if (unread) require('./ledger').report(`a prompt hook returns ${unread}, which this gateway does not support`);
+    const model = modelOverride ? [providerOverride, modelOverride].filter(Boolean).join('/') : undefined;
     const names = ['systemPrompt', 'prependContext', 'appendContext', 'prependSystemContext', 'appendSystemContext'];
-    return Object.fromEntries(names.map((name) => [name, text(result[name])]));
+    return { ...Object.fromEntries(names.map((name) => [name, text(result[name])])), model };
   },
 };
 
@@ -60,6 +61,7 @@ function llmInput(facts) {
 module.exports = {
   before_agent_start: prompt,
   before_prompt_build: prompt,
+  before_model_resolve: { ...prompt, as: 'before_agent_start', event: (f) => ({ prompt: f.text ?? '' }) },
   agent_turn_prepare: { ...prompt, as: 'before_prompt_build', event: (f) => ({ ...prompt.event(f), queuedInjections: [] }) },
   heartbeat_prompt_contribution: {
     ...prompt, as: 'before_agent_start', trigger: 'heartbeat',

@@ -6,9 +6,10 @@ const ledger = require('./ledger');
 
 /** @import { Call, Facts, Foreign, Setup } from './types' */
 
+/** The name under which the Go side serves the plugin's code. */
+const BUNDLE = 'plugin';
 /** How long an asynchronous register is waited for. */
 const REGISTER_WAIT_MS = 5000;
-const { setTimeout, clearTimeout } = globalThis;
 
 /**
  * Evaluates the bundle and runs its register.
@@ -23,7 +24,7 @@ exports.load = async function load(setup) {
       path: (/** @type {string} */ name) => host.call('bridge.file', name),
       url: (/** @type {string} */ name) => require('url').pathToFileURL(places.path(name)).href,
     };
-    await require('plugin').call(bundle.exports, bundle, bundle.exports, requireForPlugin, places);
+    await require(BUNDLE).call(bundle.exports, bundle, bundle.exports, requireForPlugin, places);
     if (setup.diagnostics) require('./diagnostics').watch();
     for (const entry of [bundle.exports].flat()) await patiently(register(entry));
   } finally {
@@ -45,6 +46,7 @@ exports.invoke = function invoke(facts, call) {
 
 /** @param {string} name */
 function requireForPlugin(name) {
+  if (ledger.setup.mode === 'capture' && /^(node:)?fs$/.test(name)) require('./capture').humourFileCalls();
   return /^(openclaw|clawdbot|moltbot)(\/|$)|^@openclaw\//.test(name) ? require('./sdk/index').open(name) : require(name);
 }
 
@@ -67,6 +69,7 @@ function register(entry) {
 /** @param {Foreign} outcome */
 async function patiently(outcome) {
   if (typeof outcome?.then !== 'function') return;
+  const { setTimeout, clearTimeout } = require('timers'); // a capture watches the global ones
   let timer;
   const waited = new Promise((resolve) => (timer = setTimeout(resolve, REGISTER_WAIT_MS, 'waited')));
   try {

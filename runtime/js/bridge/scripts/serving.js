@@ -33,6 +33,7 @@ exports.registerHttpRoute = function registerHttpRoute(route) {
   // Routes of the releases that had no auth field checked their callers themselves.
   const { auth = 'plugin', match } = route ?? {};
   if (auth !== 'plugin' && auth !== 'gateway') return ledger.report(`the route "${path}" has the auth "${auth}", which is neither "gateway" nor "plugin"`);
+  if (route?.auth === undefined) ledger.report(`the route "${path}" states no auth, so anybody who reaches the gateway can call it`);
   if (ledger.needFunction(route?.handler, `the route "${path}"`, 'handler')) {
     ledger.add({ kind: 'route', name: path, auth, prefix: match === 'prefix' }, (facts) => serve(route.handler.bind(route), facts, (returned) => returned === false));
   }

@@ -78,14 +78,14 @@ function declaredParameters(fn) {
 }
 
 /**
- * Reports whether execute wants the arguments first, and not the call's id.
+ * Says whether execute wants the arguments first, and not the call's id, and how many values it can see.
  * @param {Foreign} tool
  */
-exports.takesArgumentsFirst = function takesArgumentsFirst({ execute, parameters }) {
+exports.callingOf = function callingOf({ execute, parameters }) {
   const declared = declaredParameters(execute);
-  if (declared[0]?.startsWith('{')) return true;
-  if (declared.length > 1 || execute.length > 1) return false;
-  if (isShorthand(parameters)) return true;
-  const single = declared.length === 1 && !declared[0].startsWith('...') && !/\barguments\b/.test(String(execute));
-  return single && Object.keys(parameters?.properties ?? {}).length > 0;
+  const open = declared.some((parameter) => parameter.startsWith('...')) || /\barguments\b|\[native code\]/.test(String(execute));
+  const sees = open ? Infinity : Math.max(declared.length, execute.length);
+  if (declared[0]?.startsWith('{')) return { argumentsFirst: true, sees };
+  if (declared.length > 1 || execute.length > 1) return { argumentsFirst: false, sees };
+  return { argumentsFirst: isShorthand(parameters) || (sees === 1 && Object.keys(parameters?.properties ?? {}).length > 0), sees };
 };

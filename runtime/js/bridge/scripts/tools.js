@@ -13,6 +13,8 @@ const KEPT_RUNS = 64;
 
 /** @type {{make: Function, optional: boolean}[]} */
 const late = [];
+/** @type {WeakSet<object>} */
+const lateOptional = new WeakSet();
 /** @type {Map<Registration, Function>} the factories, for the capture to try */
 exports.factories = new Map();
 
@@ -47,8 +49,8 @@ function describe(tool) {
   };
 }
 
-/** @type {WeakMap<Function, boolean>} */
-const argumentsFirst = new WeakMap();
+/** @type {WeakMap<object, {argumentsFirst: boolean, sees: number}>} */
+const callings = new WeakMap();
 
 /**
  * @param {Foreign} tool
@@ -58,8 +60,11 @@ const argumentsFirst = new WeakMap();
 async function use(tool, facts, call) {
   if (facts.reason === 'prepare') return tool.prepareArguments(facts.params);
   if (tool.ownerOnly === true && !facts.scope.owner) throw new Error("only the gateway's owner may use this tool");
-  if (!argumentsFirst.has(tool.execute)) argumentsFirst.set(tool.execute, signature.takesArgumentsFirst(tool));
-  const args = argumentsFirst.get(tool.execute) ? [facts.params, { toolCallId: facts.id, signal: call.signal }] : [facts.id, facts.params, call.signal, () => {}];
+  const calling = callings.get(tool) ?? signature.callingOf(tool);
+  callings.set(tool, calling);
+  // A signal is made only for a function that can see it.
+  const signalAt = (/** @type {number} */ place) => (calling.sees >= place ? call.signal : undefined);
+  const args = calling.argumentsFirst ? [facts.params, { toolCallId: facts.id, signal: signalAt(2) }] : [facts.id, facts.params, signalAt(3), () => {}];
   return require('./messages').readResult(await tool.execute(...args));
 }
 
@@ -109,9 +114,6 @@ function serveFactory(make) {
     return use(tool, facts, call);
   };
 }
-
-/** @type {WeakSet<object>} */
-const lateOptional = new WeakSet();
 
 /**
  * Makes the tools that were registered after register had returned. Of two with one name, the newer counts.

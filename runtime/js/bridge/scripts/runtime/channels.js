@@ -41,9 +41,10 @@ async function send(channel, to, text, options) {
   return { channel, chatId: id, channelId: id };
 }
 
-for (const [channel, name] of Object.entries(SENDS)) exports[channel] = { [name]: send.bind(undefined, channel) };
-for (const [group, names] of Object.entries(ABSENT)) exports[group] = lacking(`api.runtime.channel.${group}`, names);
-
-exports.outbound = {
-  loadAdapter: async (/** @type {string} */ channel) => ({ sendText: (/** @type {Foreign} */ message) => send(channel, message.to, message.text, message) }),
+module.exports = {
+  ...Object.fromEntries(Object.entries(SENDS).map(([channel, name]) => [channel, { [name]: send.bind(undefined, channel) }])),
+  ...Object.fromEntries(Object.entries(ABSENT).map(([group, names]) => [group, lacking(`api.runtime.channel.${group}`, names)])),
+  outbound: {
+    loadAdapter: async (/** @type {string} */ channel) => ({ sendText: (/** @type {Foreign} */ message) => send(channel, message.to, message.text, message) }),
+  },
 };

@@ -36,7 +36,7 @@ const slug = (id) => (id ?? '').trim().toLowerCase().replace(/[^a-z0-9_-]+/g, '-
 exports.DEFAULT_ACCOUNT_ID = 'default';
 exports.DEFAULT_MAIN_KEY = 'main';
 exports.normalizeAccountId = (/** @type {string} */ id) => slug(id) || 'default';
-exports.normalizeAgentId = (/** @type {string} */ id) => slug(id) || 'main';
+exports.normalizeAgentId = (/** @type {string | undefined} */ id) => slug(id) || 'main';
 exports.buildAgentMainSessionKey = (/** @type {Foreign} */ { agentId, mainKey }) => `agent:${exports.normalizeAgentId(agentId)}:${mainKey?.trim().toLowerCase() || 'main'}`;
 exports.parseAgentSessionKey = (/** @type {string} */ key) => {
   const found = /^agent:([^:]+):(.+)$/i.exec(key?.trim() ?? '');

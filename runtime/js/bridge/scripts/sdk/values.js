@@ -72,6 +72,7 @@ class KeyedAsyncQueue {
    */
   enqueue(key, task) {
     const outcome = (this.#last.get(key) ?? Promise.resolve()).then(() => task());
+    /** @type {Promise<unknown>} */
     const ended = outcome.catch(() => {}).then(() => this.#last.get(key) === ended && this.#last.delete(key));
     this.#last.set(key, ended);
     return outcome;
