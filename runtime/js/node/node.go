@@ -15,7 +15,7 @@ import (
 // New starts a VM with Node's surface, besides the operations and modules that options name.
 func New(options engine.Options) (*engine.VM, error) {
 	ops := engine.Ops{}
-	for _, set := range slices.Concat([]engine.Ops{processOps(), stdioOps(), osOps(), intlOps()}, ioOps(), networkOps()) {
+	for _, set := range slices.Concat([]engine.Ops{processOps(), stdioOps(), osOps()}, ioOps(), networkOps()) {
 		maps.Copy(ops, set)
 	}
 	maps.Copy(ops, options.Ops)

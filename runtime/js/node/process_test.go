@@ -98,7 +98,7 @@ func TestOutputInAGatewayGoesToTheLog(t *testing.T) {
 level=ERROR msg="{ b: 2 }"
 level=INFO msg="in parts"
 level=WARN msg=problem
-level=WARN msg="Intl has no data for this format in the locale pl, and uses en-US"
+level=WARN msg="Intl has no data for this in the locale pl, and uses en-US"
 `)
 }
 
@@ -133,8 +133,9 @@ func TestWhatIsLackingThrowsItsName(t *testing.T) {
 		"new (require('worker_threads').Worker)('x')":                       "worker_threads.Worker",
 		"new (require('async_hooks').AsyncLocalStorage)().run(1, () => {})": "AsyncLocalStorage.run",
 		"new Intl.Segmenter('en', { granularity: 'word' }).segment('a')":    "Intl.Segmenter with the granularity word",
-		"RegExp.$1":        "RegExp.$1",
-		"process.umask(0)": "process.umask(mask)",
+		"RegExp.$1":                  "RegExp.$1",
+		"require('v8').serialize(1)": "v8.serialize",
+		"process.umask(0)":           "process.umask(mask)",
 	} {
 		err := startPlugin(t, source, engine.Options{}).Call(t.Context(), "plugin", "", nil, nil)
 		if !strings.HasPrefix(fmt.Sprint(err), "Error: "+want+" is not available in this gateway's JavaScript runtime (plugin.js:1:") {

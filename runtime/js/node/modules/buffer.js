@@ -1,5 +1,5 @@
 'use strict';
-// Buffer from the library, with its conversions of text replaced by native ones.
+// Buffer from the library, with its conversions and its loops over bytes replaced by native ones.
 
 const host = require('internal/host');
 const native = require('internal/native');
@@ -81,7 +81,53 @@ function write(text, ...rest) {
   return size;
 }
 
-Object.assign(Buffer.prototype, { toString, toLocaleString: toString, write, slice: subarray });
+/** @type {(this: Uint8Array, value: any, ...rest: any[]) => Uint8Array} offset, end and encoding, each optional */
+function fill(value, ...rest) {
+  const [offset = 0, end = this.length] = rest.filter((arg) => typeof arg !== 'string');
+  if (!(offset >= 0)) throw errors().outOfRange('offset', '>= 0', offset);
+  if (!(end >= 0 && end <= this.length)) throw errors().outOfRange('end', `>= 0 && <= ${this.length}`, end);
+  const pattern = typeof value === 'string' ? encodings[nameOf(rest.find((arg) => typeof arg === 'string'))].encode(value) : value;
+  if (value === '' || !ArrayBuffer.isView(pattern)) return Uint8Array.prototype.fill.call(this, value, offset, end);
+  if (pattern.byteLength === 0) throw errors().invalidValue('value', value);
+  const target = subarray.call(this, offset, end);
+  target.set(host.view(pattern).subarray(0, target.length));
+  for (let done = pattern.byteLength; done < target.length; done *= 2) target.copyWithin(done, 0, done);
+  return this;
+}
+
+/** @type {(this: Uint8Array, value: any, offset?: any, encoding?: string) => number} */
+function indexOf(value, offset, encoding) {
+  if (typeof offset === 'string') return indexOf.call(this, value, 0, offset);
+  if (typeof value === 'number') return Uint8Array.prototype.indexOf.call(this, value & 0xff, offset);
+  const wanted = typeof value === 'string' ? encodings[nameOf(encoding)].encode(value) : value;
+  if (!(wanted instanceof Uint8Array)) throw errors().invalidType('value', 'one of type number or string or an instance of Buffer or Uint8Array', value);
+  const rest = subarray.call(this, offset);
+  const found = native.findBytes(rest, wanted);
+  return found < 0 ? -1 : found + this.length - rest.length;
+}
+
+/** @type {(a: unknown, b: unknown) => number} */
+Buffer.compare = (a, b) => {
+  if (a instanceof Uint8Array && b instanceof Uint8Array) return native.compareBytes(a, b);
+  const [name, wrong] = a instanceof Uint8Array ? ['buf2', b] : ['buf1', a];
+  throw errors().invalidType(String(name), 'an instance of Buffer or Uint8Array', wrong);
+};
+
+/** @type {(this: Uint8Array, other: Uint8Array) => boolean} */
+function equals(other) {
+  return Buffer.compare(this, other) === 0;
+}
+
+/** @type {(this: Uint8Array, target: Uint8Array, at?: number, start?: number, end?: number) => number} */
+function copy(target, at = 0, start = 0, end = Infinity) {
+  if (!ArrayBuffer.isView(target)) throw errors().invalidType('target', 'an instance of Buffer or Uint8Array', target);
+  if (at < 0 || start < 0 || end < 0) throw errors().outOfRange('offset', '>= 0', Math.min(at, start, end));
+  const part = subarray.call(this, start, Math.min(end, start + Math.max(target.byteLength - at, 0)));
+  if (part.length > 0) host.view(target).set(part, at);
+  return part.length;
+}
+
+Object.assign(Buffer.prototype, { toString, toLocaleString: toString, write, fill, indexOf, equals, copy, slice: subarray });
 for (const name of ['readBigUInt64LE', 'readBigUInt64BE', 'writeBigUInt64LE', 'writeBigUInt64BE']) {
   Buffer.prototype[name.replace('UInt', 'Uint')] = Buffer.prototype[name];
 }

@@ -40,3 +40,11 @@ console.log(new TextDecoder('utf-16le').decode(Buffer.from('\ufeffhé😀', 'utf
   new TextDecoder('latin1').encoding, new TextDecoder('latin1').decode(Uint8Array.of(233)), attempt(() => new TextDecoder('nope')));
 console.log(new TextEncoder().encode('é'), new TextEncoder().encodeInto('a😀é', new Uint8Array(6)));
 console.log(btoa('\xff\0a'), atob(' /w Bh'), attempt(() => btoa('€')), attempt(() => atob('!')));
+
+const dots = () => Buffer.from('.......');
+console.log([dots().fill('abc', 1), dots().fill('é', 1, 4), dots().fill('6162', 'hex'), dots().fill(321, 5), dots().fill(Uint8Array.of(65, 66), 2, 3), dots().fill('a', 5, 2)].map(String));
+console.log(dots().fill(''), [() => dots().fill('zz', 'hex'), () => dots().fill('a', 0, 9), () => dots().equals('a'), () => dots().indexOf({})].map(attempt));
+const twice = Buffer.from('abcabc');
+console.log([['bc', 2], ['bc', -2], ['bc', -99], ['bc', 99], ['', 3], ['', 99], [Uint8Array.of(99), 3], [353, 1], ['x']].map((args) => twice.indexOf(...args)).join());
+console.log([[], [5], [0, 4], [1, 1, 3], [9], [0, 3, 2]].map((args) => { const target = dots(); return `${twice.copy(target, ...args)} ${target}`; }).join());
+console.log(twice.copy(twice, 1), `${twice}`, twice.copy(new Uint8Array(2)), twice.equals(new Uint8Array(twice)), [twice, dots(), Buffer.alloc(0)].sort(Buffer.compare).map(String));

@@ -10,7 +10,8 @@ show((1234567.891).toLocaleString(), (10n ** 20n).toLocaleString('en-US'), (-0).
   new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' }).format(3.5), (1500).toLocaleString('en-US', { notation: 'compact' }));
 
 const words = ['b', 'A', 'a', 'B', 'é', 'z', 'e', '_x', '-x', '10', '9', 'a b', 'ab', 'a-b', 'a.b', 'a_b', 'Ä', '', 'a/b'];
-show(words.toSorted((a, b) => a.localeCompare(b)), words.toSorted(new Intl.Collator('sv').compare));
+show(words.toSorted((a, b) => a.localeCompare(b)));
+show('Straße strasse Strasse strat côte coté cote côté Øre ore orf Æon aeon af Łódź lody ñ n o яблоко Борис борщ β Α 😀 € — 山 一 è é ê'.split(' ').sort(new Intl.Collator().compare));
 show(['v10', 'v9', 'v0', 'v1.10', 'v1.2', 'v02'].sort(new Intl.Collator('en', { numeric: true }).compare));
 for (const sensitivity of ['base', 'accent', 'case', 'variant']) show(sensitivity, ...['A', 'á', 'b', 'a'].map((other) => 'a'.localeCompare(other, 'en', { sensitivity })));
 

@@ -64,3 +64,5 @@ export function utf8Encode(text: string): ArrayBuffer;
 export function utf8Length(text: string): number;
 export function utf8Decode(bytes: Uint8Array): string;
 export function utf8Valid(bytes: Uint8Array): boolean;
+export function compareBytes(a: Uint8Array, b: Uint8Array): number;
+export function findBytes(within: Uint8Array, wanted: Uint8Array): number;

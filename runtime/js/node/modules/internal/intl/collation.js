@@ -1,5 +1,5 @@
 'use strict';
-// The order of text. The host knows all of Unicode and many languages; plain English is quicker here.
+// The order of text in English: by letter, then by accent, then by case. Other scripts follow their code points.
 
 const host = require('internal/host');
 
@@ -26,22 +26,73 @@ function compareASCII(a, b, byCase) {
   return byCase ? tie : 0;
 }
 
+/** @type {Record<string, string | undefined>} The letters that sort as others with an accent, but do not decompose. */
+const spelledAs = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ð: 'd', ł: 'l', ħ: 'h', ς: 'σ' };
+/** Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde, dot, cedilla, ogonek, macron. */
+const accents = '\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304';
+
+/**
+ * White space, then punctuation, symbols, digits and letters.
+ * @param {string} char
+ */
+function weightOf(char) {
+  const code = char.codePointAt(0) ?? 0;
+  const fraction = code / 0x110000;
+  if (code < 128 && ranks[code]) return ranks[code];
+  if (/\s/.test(char)) return fraction;
+  const after = /\p{P}/u.test(char) ? '%' : /\p{Sc}/u.test(char) ? '$' : /\p{S}/u.test(char) ? '~' : /\p{N}/u.test(char) ? '9' : 'z';
+  return ranks[after.charCodeAt(0)] + fraction;
+}
+
+/**
+ * The weights of a text's letters, accents and cases.
+ * @param {string} text
+ */
+function keyOf(text) {
+  /** @type {number[][]} */
+  const [letters, marks, cases] = [[], [], []];
+  for (const char of text.normalize('NFKD').replace(/(?!\s)[\p{Cc}\p{Cf}]/gu, '')) {
+    if (char >= '\u0300' && char <= '\u036f') {
+      marks.push(accents.indexOf(char) + 1 || char.charCodeAt(0));
+      continue;
+    }
+    const lower = char.toLowerCase();
+    for (const letter of spelledAs[lower] ?? lower) {
+      letters.push(weightOf(letter));
+      marks.push(0);
+      cases.push(lower === char ? 0 : 1);
+    }
+    if (spelledAs[lower]) marks.push(accents.length + 1);
+  }
+  return { letters, marks, cases };
+}
+
+/** @type {(a: number[], b: number[]) => number} */
+function compareWeights(a, b) {
+  const at = a.findIndex((weight, i) => weight !== b[i]);
+  return Math.sign(at < 0 || at >= b.length ? a.length - b.length : a[at] - b[at]);
+}
+
+/** @type {(a: string, b: string, byAccent: boolean, byCase: boolean) => number} */
+function compareAny(a, b, byAccent, byCase) {
+  const [x, y] = [keyOf(a), keyOf(b)];
+  return compareWeights(x.letters, y.letters) || (byAccent && compareWeights(x.marks, y.marks)) || (byCase ? compareWeights(x.cases, y.cases) : 0);
+}
+
 /** @type {(locales?: string | string[], options?: Intl.CollatorOptions) => (a: unknown, b: unknown) => number} */
 module.exports = (locales = [], { sensitivity = 'variant', numeric, ignorePunctuation, caseFirst } = {}) => {
   if (caseFirst === 'upper') host.missing('Intl.Collator with caseFirst')();
-  const level = { base: 1, accent: 2, case: 3, variant: 3 }[sensitivity];
-  if (!level) throw new RangeError(`Value ${sensitivity} out of range for Intl.Collator options property sensitivity`);
-  const language = String([locales].flat()[0] ?? 'en').split('-u-')[0];
-  const english = language === 'en' || language.startsWith('en-');
+  if (!['base', 'accent', 'case', 'variant'].includes(sensitivity)) throw new RangeError(`Invalid sensitivity: ${sensitivity}`);
+  const [byAccent, byCase] = ['accent', 'case'].map((level) => sensitivity === level || sensitivity === 'variant');
+  if (!/^en-/.test(String(locales))) require('./service').reportFallback(locales);
   const prepare = (/** @type {unknown} */ value) => {
-    let text = ignorePunctuation ? `${value}`.replace(/[\p{P}\s]/gu, '') : `${value}`;
-    if (sensitivity === 'case') text = text.normalize('NFD').replace(/\p{M}/gu, '');
+    const text = ignorePunctuation ? `${value}`.replace(/[\p{P}\s]/gu, '') : `${value}`;
     // A number that begins with its length sorts by its value.
     return numeric ? text.replace(/0*(\d+)/g, (_, digits) => String(digits.length).padStart(3, '0') + digits) : text;
   };
   return (first, second) => {
     const a = prepare(first);
     const b = prepare(second);
-    return (english ? compareASCII(a, b, level === 3) : undefined) ?? host.call('intl.compare', [`${language}-u-ks-level${level}`, a, b]);
+    return compareASCII(a, b, byCase) ?? compareAny(a, b, byAccent, byCase);
   };
 };

@@ -48,7 +48,7 @@ const Intl = {
   NumberFormat: served('NumberFormat', () => NaN),
   Collator: formatter('Collator', (locales, options) => ({
     compare: require('./collation')(locales, options),
-    resolvedOptions: () => ({ locale: [locales ?? []].flat()[0] ?? 'en-US', usage: 'sort', sensitivity: 'variant', numeric: false, ...options }),
+    resolvedOptions: () => ({ locale: 'en-US', usage: 'sort', sensitivity: 'variant', numeric: false, ...options }),
   })),
   getCanonicalLocales,
   [Symbol.toStringTag]: 'Intl',

@@ -19,7 +19,7 @@ const reported = new Set(['undefined', 'default', 'en', 'en-US']);
  */
 function reportFallback(locales) {
   const tag = String([locales].flat()[0]);
-  if (!reported.has(tag)) native.log('warn', `Intl has no data for this format in the locale ${tag}, and uses en-US`);
+  if (!reported.has(tag)) native.log('warn', `Intl has no data for this in the locale ${tag}, and uses en-US`);
   reported.add(tag);
 }
 
