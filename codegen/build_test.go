@@ -21,8 +21,8 @@ import (
 	"github.com/joho/godotenv"
 
 	"github.com/openclaw-go/openclaw/codegen/gomodule"
-	"github.com/openclaw-go/openclaw/codegen/toolchain"
 	"github.com/openclaw-go/openclaw/codegen/testdata/cli"
+	"github.com/openclaw-go/openclaw/codegen/toolchain"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 )
 

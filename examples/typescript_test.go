@@ -51,8 +51,13 @@ func TestTypeScriptNeedsNoNode(t *testing.T) {
 	want(t, "the command", g.command("agent", "-m", "/define mttr"), "MTTR: mean time to recovery")
 	wantIn(t, g.command("agent", "-m", "/new"), "Try /define SLO.")
 
-	programs := programsIn(t, trace)
-	check(t, syscall.Kill(programs["gateway"], syscall.SIGTERM))
+	pid := programsIn(t, trace)["gateway"]
+	if pid == 0 {
+		t.Fatal("the trace lacks the gateway's own start")
+	}
+	traced, err := os.FindProcess(pid)
+	check(t, err)
+	check(t, traced.Signal(syscall.SIGTERM))
 	g.stop(syscall.Signal(0))
 	want(t, "programs that the gateway's process started, with itself", len(programsIn(t, trace)), 1)
 }

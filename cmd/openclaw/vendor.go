@@ -70,7 +70,7 @@ func (a *app) vendor(ctx context.Context, projects []prepared, allPlugins bool) 
 		}
 	}
 	for _, plugin := range covered {
-		if plugin.Language == plugins.Go {
+		if plugin.Language != plugins.NoCode {
 			packed.Plugins = appendNew(packed.Plugins, plugin.ID)
 		}
 	}

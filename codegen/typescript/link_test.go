@@ -206,6 +206,13 @@ func TestWhatIsAllowedToBeMissingThrowsItsName(t *testing.T) {
 	}
 }
 
+func TestAHelperThatIsLackingThrowsItsName(t *testing.T) {
+	bundle, _ := link(t, files{"index.ts": `import {noSuchHelper} from "clawdbot/plugin-sdk"; let said; try { noSuchHelper() } catch (e) { said = e.message }` + showing("said")}, nil)
+	if got := shown(t, bundle); !strings.Contains(got, "noSuchHelper") || strings.Contains(got, "not a function") {
+		t.Error(got)
+	}
+}
+
 func TestABundleIsTheSameFromAnyFolder(t *testing.T) {
 	folder := files{
 		"index.ts":      `import d from "d"; import {Type} from "typebox"; import "./dist/b.js";` + showing("[d, Type.Null().type]"),

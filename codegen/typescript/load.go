@@ -46,8 +46,8 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if strings.Contains(text, "createRequire") || strings.Contains(text, "var __require = ") {
 		text = exposeRequires(text)
 	}
-	sourceMap := ""
-	if text, sourceMap = b.ownMap(name, text); sourceMap != "" {
+	text, sourceMap := b.ownMap(name, text)
+	if sourceMap != "" {
 		if info, err := os.Stat(b.file(sourceMap)); err != nil || !info.Mode().IsRegular() {
 			text, sourceMap = withoutMap(text), ""
 		}
