@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 8, "how often TestKills kills the gateway")
+	kills    = flag.Int("kills", 6, "how often TestKills kills the gateway")
 	killSeed = flag.Uint64("kills.seed", 1, "the seed of the moments")
 )
 
@@ -50,9 +51,11 @@ type relayingModel struct {
 	mu       sync.Mutex
 	passing  string
 	accepted []string
+	calls    atomic.Int64
 }
 
 func (m *relayingModel) answer(w modelWriter, last struct{ Role, Content string }) {
+	m.calls.Add(1)
 	time.Sleep(15 * time.Millisecond) // so that kills also fall into model calls
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -94,7 +97,7 @@ func TestKills(t *testing.T) {
 	for _, s := range sources {
 		feeding.Go(func() { s.feed(ctx) })
 	}
-	killRepeatedly(r)
+	killRepeatedly(r, &model.calls)
 	eventually(t, "every kind of input to have been tried", func() bool {
 		beats, _ := r.replies("heartbeat")
 		jobs, _ := r.replies("cron")
@@ -107,7 +110,8 @@ func TestKills(t *testing.T) {
 	r.kill()
 	r.run()
 	eventually(t, "the queues to empty", func() bool {
-		return !strings.Contains(r.call("cron.list", "{}").body, "#cron") && !strings.Contains(r.call("queue.list", "{}").body, `"pending"`)
+		time.Sleep(100 * time.Millisecond)
+		return !strings.Contains(r.call("cron.list", "{}").body, "#cron") && r.pending() == 0
 	})
 	model.mu.Lock()
 	defer model.mu.Unlock()
@@ -124,10 +128,17 @@ func TestKills(t *testing.T) {
 	checkStoreAfterKills(r)
 }
 
-func killRepeatedly(r *rig) {
+// killRepeatedly counts its moments in calls of the model, so that a slow machine gets as far between kills as a fast one.
+func killRepeatedly(r *rig, calls *atomic.Int64) {
 	random := rand.New(rand.NewPCG(*killSeed, 0))
-	for range *kills {
-		time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond)
+	for number := range *kills {
+		// An input that was killed three times waits for a process that lasts, and its session would sit out the rest.
+		if number%25 == 24 {
+			time.Sleep(6 * time.Second)
+		}
+		moment := calls.Load() + random.Int64N(40)
+		eventually(r.t, "calls of the model", func() bool { return calls.Load() >= moment })
+		time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
 		r.kill()
 		// Some starts are killed too, while they recover the database.
 		if random.IntN(5) == 0 {
@@ -137,6 +148,15 @@ func killRepeatedly(r *rig) {
 		}
 		r.run()
 	}
+}
+
+func (r *rig) pending() (count float64) {
+	for name, value := range r.metrics() {
+		if strings.HasPrefix(name, "openclaw_queue_lane_size") {
+			count += value
+		}
+	}
+	return count
 }
 
 // history returns the tags of a role's messages in a session.

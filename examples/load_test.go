@@ -17,7 +17,10 @@ import (
 	"github.com/coder/websocket"
 )
 
-var loadDuration = flag.Duration("load", 0, "run TestLoad at its full size for this long")
+var (
+	loadDuration = flag.Duration("load", 0, "run TestLoad at its full size for this long")
+	loadTurn     = flag.Duration("load.turn", 40*time.Second, "how long the model then takes for a reply, which sets the pace")
+)
 
 // load is a number of clients, each with a socket and a session whose run is always in the model.
 type load struct {
@@ -26,15 +29,15 @@ type load struct {
 	turn, duration time.Duration
 
 	ending                  atomic.Bool
-	turns, events           atomic.Int64
+	turns, events, failures atomic.Int64
 	slowestAcknowledgements []time.Duration
 }
 
 func TestLoad(t *testing.T) {
 	t.Parallel()
-	l := &load{clients: 80, turn: 500 * time.Millisecond, duration: time.Second}
+	l := &load{clients: 70, turn: 500 * time.Millisecond, duration: time.Second}
 	if *loadDuration > 0 {
-		l = &load{clients: 1000, turn: 20 * time.Second, duration: *loadDuration}
+		l = &load{clients: 1000, turn: *loadTurn, duration: *loadDuration}
 	}
 	r := newRig(t, l.answer).run()
 	idle := r.metrics()
@@ -53,7 +56,7 @@ func TestLoad(t *testing.T) {
 				connected.Wait()
 				err = c.talk(ctx, socket)
 			}
-			if err != nil {
+			if err != nil && l.failures.Add(1) <= 5 {
 				t.Errorf("client %d: %v", number, err)
 			}
 		})

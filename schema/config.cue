@@ -35,7 +35,7 @@ package schema
 	}
 	diagnostics?: {
 		// `false` leaves the route of the `diagnostics-prometheus` plugin empty.
-		enabled: *true | bool
+		enabled?: bool
 	}
 	models?: #Models
 	agents?: #Agents

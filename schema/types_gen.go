@@ -360,7 +360,7 @@ type ConfigLogging struct {
 // ConfigDiagnostics is the value of Config.Diagnostics.
 type ConfigDiagnostics struct {
 	// `false` leaves the route of the `diagnostics-prometheus` plugin empty.
-	Enabled bool `json:"enabled"`
+	Enabled *bool `json:"enabled,omitzero"`
 }
 
 // ConfigMCP is the value of Config.MCP.

@@ -23,10 +23,12 @@ func (l levels) Collect(metrics chan<- prometheus.Metric) {
 	gauge := func(name, help string, set labels, value int) {
 		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, set), prometheus.GaugeValue, float64(value))
 	}
-	now, err := plugin.Within(context.Background(), levelsPatience, l.api.Meter().Levels)
+	ctx, cancel := context.WithTimeout(context.Background(), levelsPatience)
+	defer cancel()
+	now, err := l.api.Meter().Levels(ctx)
 	if err != nil {
 		l.api.Logger.Warn("the sizes of the queues are left out", "error", err)
-		return
+		now.Pending = nil
 	}
 	for queue, size := range now.Pending {
 		gauge("openclaw_queue_lane_size", "Unfinished inputs, the running ones included.", labels{"lane": spelled(queue)}, size)

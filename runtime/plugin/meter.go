@@ -101,7 +101,7 @@ func (m *Meter) Record(measurement Measurement) {
 	}
 }
 
-// Levels returns what the gateway holds now, or [ErrNotRunning].
+// Levels returns what the gateway holds now, or [ErrNotRunning]. With an error of the store, only Pending is unsound.
 func (m *Meter) Levels(ctx context.Context) (Levels, error) {
 	if m == nil || m.levels.Load() == nil {
 		return Levels{}, ErrNotRunning

@@ -316,7 +316,7 @@ var table = [...]Key{
 	{Name: "messages", Type: String, Enum: []string{"all", "direct", "off"}, Rule: &rules[9]},
 	{Name: "audit", Type: Object, fields: []uint16{107, 219, 220}},
 	{Name: "logging", Type: Object, Implemented: true, fields: []uint16{211, 212, 213, 215, 216, 217, 218, 221}},
-	{Name: "enabled", Type: Bool, Implemented: true, Default: "true", Doc: "`false` leaves the route of the `diagnostics-prometheus` plugin empty."},
+	{Name: "enabled", Type: Bool, Implemented: true, Doc: "`false` leaves the route of the `diagnostics-prometheus` plugin empty."},
 	{Name: "flags", Type: List, item: 78},
 	{Name: "stuckSessionWarnMs", Type: Int, Retired: "2026.5.7"},
 	{Name: "filePath", Type: String, Retired: "2026.5.7"},
