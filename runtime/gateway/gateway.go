@@ -203,7 +203,7 @@ func (g *Gateway) StartAgents(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := g.installFiles(); err != nil {
+	if err := g.installFiles(ctx, p); err != nil {
 		return err
 	}
 	g.onClose(func(ctx context.Context) { g.Registry.StopServices(context.WithoutCancel(ctx)) })
@@ -221,7 +221,7 @@ func (g *Gateway) StartAgents(ctx context.Context) error {
 	return nil
 }
 
-func (g *Gateway) installFiles() error {
+func (g *Gateway) installFiles(ctx context.Context, p *parts) error {
 	s, archive := g.Settings, assets.Open(g.Files)
 	if len(s.Plan.Skills) > 0 {
 		if err := archive.UnpackSkills(agent.SkillsDir(s)); err != nil {
@@ -229,7 +229,9 @@ func (g *Gateway) installFiles() error {
 		}
 	}
 	for _, a := range g.roster {
-		if err := archive.InstallInstructions(a.Plan, a.Workspace, s.Own("installed", a.ID+".json"), g.Log); err != nil {
+		ledger := s.Own("installed", a.ID+".json")
+		install := func() error { return archive.InstallInstructions(a.Plan, a.Workspace, ledger, g.Log) }
+		if err := p.withSharedLedger(ctx, a.ID, ledger, install); err != nil {
 			return err
 		}
 	}

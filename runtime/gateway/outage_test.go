@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -158,7 +159,7 @@ func TestReplicasFireEachSlotOnceWhateverTheirClocks(t *testing.T) {
 		all[1].Crash()
 		pass(time.Hour)
 		want(s.T, "cron runs", len(all[0].Chat.Replies("ann")), 12)
-		want(s.T, "heartbeats", len(all[0].Chat.Replies("ops")), 4)
+		want(s.T, "heartbeats", len(all[0].Chat.Replies("ops")), 5) // the slow clock still reached midnight
 	})
 }
 
@@ -183,6 +184,38 @@ func TestACommandThatBeganAloneMakesWayForAGateway(t *testing.T) {
 	})
 }
 
+func TestANewReplicaUpdatesTheInstructionsInASharedWorkspace(t *testing.T) {
+	inMemory(t, func(s site) {
+		workspace := s.TempDir()
+		for _, c := range []struct{ built, edit, want string }{{"first", "", "first"}, {"second", "", "second"}, {"third", "edited", "edited"}} {
+			file := filepath.Join(workspace, "AGENTS.md")
+			if c.edit != "" {
+				want(s.T, "error", os.WriteFile(file, []byte(c.edit), 0o600), nil)
+			}
+			project := config(fmt.Sprintf(`agents: {defaults: {workspace: %q}}`, workspace))
+			project.Files = map[string]string{"workspace/AGENTS.md": c.built}
+			s.start(1, project)
+			installed, _ := os.ReadFile(file)
+			want(s.T, "AGENTS.md", string(installed), c.want)
+		}
+	})
+}
+
+func TestACommitWhoseAnswerIsLostIsNotMadeTwice(t *testing.T) {
+	onFakeClock(t, config(chatConfig), func(t *testing.T, g *gt.Gateway) {
+		g.Model.Script(slowly(time.Second, gt.Echo))
+		say(t, g, "ann", "hi")
+		g.LoseAnswer()
+		pass(5 * time.Second)
+		wantList(t, g.Chat.Replies("ann"), "re: hi")
+		wantIn(t, g.Log(), "the store is failing")
+		say(t, g, "ann", "next")
+		pass(time.Second)
+		wantList(t, g.Chat.Replies("ann"), "re: hi", "re: next")
+		want(t, "messages that the model reads", len(g.Model.Last().Messages), 3)
+	})
+}
+
 func TestABurstOfKillsParksNothing(t *testing.T) {
 	onFakeClock(t, config(chatConfig), func(t *testing.T, g *gt.Gateway) {
 		g.Model.Script(slowly(2*time.Second, gt.Echo))
@@ -200,24 +233,26 @@ func TestABurstOfKillsParksNothing(t *testing.T) {
 func TestAFullSessionRefusesInputsButNotRepeatsOrStop(t *testing.T) {
 	onFakeClock(t, config(chatConfig), func(t *testing.T, g *gt.Gateway) {
 		g.Model.Script(make(gate).then(gt.Echo))
-		write := func(id, text string) error {
-			return g.Chat.Write(plugin.Inbound{ID: id, Sender: plugin.Sender{ID: "ann"}, Text: text})
+		send := func(id, session, text string) string {
+			defer synctest.Wait()
+			return g.Call("chat.send", fmt.Sprintf(`{"sessionKey":%q,"message":%q,"idempotencyKey":%q}`, session, text, id))
 		}
-		for i := range turns.MaxPendingInSession {
-			want(t, "error", write(fmt.Sprint("m", i), "hi"), nil)
-			synctest.Wait()
+		send("first", "main", "hi")
+		event, err := g.Store().Event(t.Context(), "first")
+		var backlog plugin.Change
+		for i := range turns.MaxPendingInSession - 2 {
+			event.Key, event.Attempts = fmt.Sprint("earlier-", i), 0
+			backlog.Enqueue = append(backlog.Enqueue, event)
 		}
-		for range 2 {
-			want(t, "one more is refused", errors.Is(write("more", "hi"), plugin.ErrBusy), true)
-			want(t, "a repeat", write("m7", "hi"), nil)
-			g.Stop()
-			g.Start()
-			synctest.Wait()
-		}
-		want(t, "another session", g.Chat.Say("bob", "hi"), nil)
-		want(t, "stop", write("stop", "/stop"), nil)
+		want(t, "error", errors.Join(err, g.Store().Commit(t.Context(), backlog)), nil)
+		g.Stop()
+		g.Start()
 		synctest.Wait()
-		want(t, "stopped", slices.Contains(g.Chat.Replies("ann"), "Stopped."), true)
-		want(t, "with room again", write("more", "hi"), nil)
+		wantIn(t, send("last", "main", "hi"), `"started"`)
+		wantIn(t, send("more", "main", "hi"), "too many inputs are waiting: the session has 1000")
+		wantIn(t, send("last", "main", "hi"), `"in_flight"`)
+		wantIn(t, send("elsewhere", "other", "hi"), `"started"`)
+		wantIn(t, send("stop", "main", "/stop"), `"started"`)
+		wantIn(t, send("more", "main", "hi"), `"started"`)
 	})
 }

@@ -2,12 +2,16 @@ package gateway
 
 import (
 	"context"
+	"errors"
+	"os"
 	"sync"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/assets"
 	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/queue"
+	"github.com/openclaw-go/openclaw/runtime/records"
 )
 
 const (
@@ -78,6 +82,26 @@ func (g *Gateway) othersServe(ctx context.Context, p *parts) (bool, error) {
 		release()
 	}
 	return !alone, err
+}
+
+// withSharedLedger gives a new replica the last record of what was installed. Without it, an
+// earlier build's instructions in a shared workspace would pass for edited, and be kept for ever.
+func (p *parts) withSharedLedger(ctx context.Context, agentID, file string, install func() error) error {
+	if p.peers == nil {
+		return install()
+	}
+	ledgers := records.Table[string]{Store: p.store, Space: "installed"}
+	shared, err := ledgers.Get(ctx, agentID)
+	if _, absent := os.Stat(file); err == nil && absent != nil {
+		err = assets.WriteFile(file, []byte(shared.Value))
+	}
+	if err == nil || errors.Is(err, plugin.ErrNotFound) {
+		err = install()
+	}
+	if own, _ := os.ReadFile(file); err == nil && len(own) > 0 && string(own) != shared.Value {
+		return ledgers.Commit(ctx, ledgers.Put(agentID, string(own)))
+	}
+	return err
 }
 
 // storeProbe remembers for a moment whether a shared store answers.

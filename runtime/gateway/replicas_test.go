@@ -52,11 +52,15 @@ func TestReplicas(t *testing.T) {
 }
 
 func TestReplicasOnPostgreSQL(t *testing.T) {
-	t.Parallel()
 	server := postgrestest.Start(t)
-	for name, test := range replicaSuite() {
-		t.Run(name, func(t *testing.T) { test(site{T: t, url: server.Database(t)}) })
-	}
+	t.Run("suite", func(t *testing.T) {
+		for name, test := range replicaSuite() {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				test(site{T: t, url: server.Database(t)})
+			})
+		}
+	})
 	t.Run("the database restarts during a turn", func(t *testing.T) {
 		s, proceed := site{T: t, url: server.Database(t)}, make(gate)
 		worker, other := s.pair(config(""))
@@ -247,10 +251,11 @@ func approvalsCrossReplicas(s site) {
 
 func cronFiresOnce(s site) {
 	all := s.start(3, config(chatConfig))
+	all[0].TakeWork(false)
 	client := all[1].Connect(rpc.Read)
 	at := time.Now().Add(500 * time.Millisecond).UTC().Format("2006-01-02T15:04:05.000Z")
 	id := addJob(s.T, all[0], `{"kind":"at","at":"`+at+`"}`)
-	want(s.T, "event", field(client.Event("cron").String(), "action"), "added")
+	client.Next(func(f gt.Frame) bool { return f.Event == "cron" && field(f.String(), "action") == "added" })
 	all[0].Stop() // the others have only a signal to go by
 	s.await("the run", func() bool { return len(all[1].Chat.Sent()) > 0 && all[1].Call("queue.list", "{}") == "[]" })
 	want(s.T, "model calls", len(all[0].Model.Requests())+len(all[1].Model.Requests())+len(all[2].Model.Requests()), 1)

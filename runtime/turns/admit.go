@@ -44,8 +44,8 @@ func (a *admitted) add(runID, sessionKey string) (added bool, err error) {
 
 // adopt counts what a claim shows to be waiting, whichever process accepted it.
 func (r *Runner) adopt(events []plugin.Event) {
-	for _, event := range events {
-		r.expect(event.Key)
+	if r.Peers != nil {
+		r.tracker.reopen(events)
 	}
 	r.admitted.mu.Lock()
 	defer r.admitted.mu.Unlock()

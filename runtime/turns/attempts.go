@@ -46,7 +46,7 @@ func (t *turn) guard(ctx context.Context, work func(context.Context) error) erro
 	}
 	err = plugin.Protect(func() error { return work(ctx) })
 	switch {
-	case errors.Is(err, plugin.ErrLeaseLost):
+	case errors.Is(err, plugin.ErrLeaseLost), err != nil && errors.Is(context.Cause(ctx), plugin.ErrLeaseLost):
 		t.excuse()
 	case err != nil && ctx.Err() == nil:
 		if t.stall(err); !errors.Is(err, ErrStore) {

@@ -125,6 +125,16 @@ func (k *tracker) find(runID string) bool {
 	return true
 }
 
+// reopen follows events that are pending for certain. One may have ended before, and been retried.
+func (k *tracker) reopen(events []plugin.Event) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, event := range events {
+		run := k.get(event.Key)
+		run.ended, run.found = false, false
+	}
+}
+
 // expect makes sure that this process learns of a stored run's end, whichever signals are lost.
 func (r *Runner) expect(runID string) {
 	if r.Peers != nil {

@@ -183,6 +183,9 @@ func (g *Gateway) Now() time.Time { return time.Now().Add(time.Duration(g.skew.L
 // FailWrites makes the store refuse every write, or work again.
 func (g *Gateway) FailWrites(fail bool) { g.store.dead.Store(fail) }
 
+// LoseAnswer makes the next commit succeed and yet give an error, as a connection that breaks would.
+func (g *Gateway) LoseAnswer() { g.store.losesAnswer.Store(true) }
+
 // Log returns all that the gateway has logged.
 func (g *Gateway) Log() string { return g.log.String() }
 

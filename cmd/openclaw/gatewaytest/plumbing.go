@@ -13,7 +13,7 @@ import (
 // mortalStore can be made to refuse writes.
 type mortalStore struct {
 	plugin.Store
-	dead atomic.Bool
+	dead, losesAnswer atomic.Bool
 	replicaFaults
 }
 
@@ -33,7 +33,11 @@ func (s *mortalStore) Commit(ctx context.Context, change plugin.Change) error {
 	if s.dead.Load() {
 		return errDead
 	}
-	return s.Store.Commit(ctx, change)
+	err := s.Store.Commit(ctx, change)
+	if err == nil && s.losesAnswer.Swap(false) {
+		return errDead
+	}
+	return err
 }
 
 func (s *mortalStore) Enqueue(ctx context.Context, event plugin.Event) (plugin.Event, bool, error) {
