@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -38,6 +39,12 @@ func newDecoder(s settings) *decoder {
 	d := &decoder{settings: s, pieces: make(chan piece), outputs: make(chan output), closed: make(chan struct{}), finished: make(chan struct{})}
 	go func() {
 		defer close(d.finished)
+		defer func() {
+			// The input is anybody's, and the engine contains a panic only on its own goroutines.
+			if fault := recover(); fault != nil {
+				d.err = d.explain(fmt.Errorf("%v", fault))
+			}
+		}()
 		if d.err = d.receive(); d.err == nil {
 			d.err = d.explain(d.decode(bufio.NewReader(d)))
 		}
