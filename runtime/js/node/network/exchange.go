@@ -82,7 +82,7 @@ func (x *Exchange) Serve() bool {
 	defer context.AfterFunc(x.wire.request.Context(), x.Abandon)()
 	reader := bufio.NewReader(x.answer)
 	for {
-		answer, err := http.ReadResponse(reader, x.wire.request) //nolint:bodyclose // Closing would drain it; Abandon ends it.
+		answer, err := http.ReadResponse(reader, x.wire.request) // Abandon ends its body; closing would drain it.
 		switch {
 		case err != nil:
 			return false
