@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,10 +30,17 @@ type source struct {
 	// once is true where a repeat would be a new input, so one that got no answer is left in doubt.
 	once  bool
 	acked []string
+	// count is the length of acked, for other goroutines.
+	count atomic.Int64
 }
 
-func (s *source) feed(ctx context.Context) {
+// feed stays a few inputs ahead of the answers, so that some always wait and a slow machine is not buried.
+func (s *source) feed(ctx context.Context, answered func() int) {
+	const ahead = 4
 	for number := 1; ctx.Err() == nil; number++ {
+		for len(s.acked) >= answered()+ahead && ctx.Err() == nil {
+			time.Sleep(20 * time.Millisecond)
+		}
 		tag := fmt.Sprintf("#%s-%d", s.name, number)
 		acked := s.send(tag).ok()
 		for !acked && !s.once && ctx.Err() == nil {
@@ -41,8 +49,9 @@ func (s *source) feed(ctx context.Context) {
 		}
 		if acked {
 			s.acked = append(s.acked, tag)
+			s.count.Add(1)
 		}
-		time.Sleep(60 * time.Millisecond)
+		time.Sleep(30 * time.Millisecond)
 	}
 }
 
@@ -52,6 +61,14 @@ type relayingModel struct {
 	passing  string
 	accepted []string
 	calls    atomic.Int64
+}
+
+// passed returns the number in the tag that was last passed on.
+func (m *relayingModel) passed() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	number, _ := strconv.Atoi(strings.TrimPrefix(m.passing, "#agent-"))
+	return number
 }
 
 func (m *relayingModel) answer(w modelWriter, last struct{ Role, Content string }) {
@@ -95,9 +112,17 @@ func TestKills(t *testing.T) {
 	defer stop()
 	var feeding sync.WaitGroup
 	for _, s := range sources {
-		feeding.Go(func() { s.feed(ctx) })
+		feeding.Go(func() {
+			s.feed(ctx, func() int {
+				if s.name == "caller" {
+					return model.passed()
+				}
+				texts, _ := r.replies(s.name)
+				return len(texts)
+			})
+		})
 	}
-	killRepeatedly(r, &model.calls)
+	killRepeatedly(r, sources, &model.calls)
 	eventually(t, "every kind of input to have been tried", func() bool {
 		beats, _ := r.replies("heartbeat")
 		jobs, _ := r.replies("cron")
@@ -129,14 +154,14 @@ func TestKills(t *testing.T) {
 }
 
 // killRepeatedly counts its moments in calls of the model, so that a slow machine gets as far between kills as a fast one.
-func killRepeatedly(r *rig, calls *atomic.Int64) {
+func killRepeatedly(r *rig, sources []*source, calls *atomic.Int64) {
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	for number := range *kills {
 		// An input that was killed three times waits for a process that lasts, and its session would sit out the rest.
-		if number%25 == 24 {
-			time.Sleep(6 * time.Second)
+		if number%10 == 9 {
+			awaitProgress(r.t, sources)
 		}
-		moment := calls.Load() + random.Int64N(40)
+		moment := calls.Load() + random.Int64N(30)
 		eventually(r.t, "calls of the model", func() bool { return calls.Load() >= moment })
 		time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
 		r.kill()
@@ -147,6 +172,16 @@ func killRepeatedly(r *rig, calls *atomic.Int64) {
 			r.kill()
 		}
 		r.run()
+	}
+}
+
+func awaitProgress(t *testing.T, sources []*source) {
+	var before []int64
+	for _, s := range sources {
+		before = append(before, s.count.Load())
+	}
+	for i, s := range sources {
+		eventually(t, "progress of "+s.name, func() bool { return s.count.Load() > before[i] })
 	}
 }
 

@@ -2,7 +2,7 @@ package socket
 
 import (
 	"bufio"
-	"io"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"sync"
@@ -19,7 +19,7 @@ type batcher struct {
 	buffers *sync.Pool
 
 	mu   sync.Mutex
-	to   io.Writer
+	to   net.Conn
 	held *bufio.Writer
 }
 
@@ -31,6 +31,15 @@ func (b *batcher) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		buffered.Writer.Reset(wire{b})
 	}
 	return connection, buffered, err
+}
+
+// cut closes the connection with no last words, which the library and TLS would each wait seconds to get rid of.
+func (b *batcher) cut() {
+	connection := b.to
+	if secured, ok := connection.(*tls.Conn); ok {
+		connection = secured.NetConn()
+	}
+	_ = connection.Close() // it has mostly been closed already
 }
 
 // hold collects what is written until flush.

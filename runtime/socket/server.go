@@ -80,6 +80,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	defer ws.CloseNow() //nolint:errcheck // it has mostly been closed already
+	context.AfterFunc(c.ctx, batch.cut)
 	go c.write(ws, batch)
 	if !s.handshake(c, ws, r) {
 		<-c.ctx.Done()
