@@ -33,10 +33,16 @@ func bytesAt(address uintptr, length int) []byte {
 }
 
 // reserve checks that the heap may grow by size.
-func (h *arena) reserve(size uint64) {
-	if size > uint64(max(h.limit-h.used, 0)) {
+func (h *arena) reserve(size lib.Tsize_t) {
+	if size > lib.Tsize_t(max(h.limit-h.used, 0)) {
 		h.exhausted()
 	}
+}
+
+// charge counts memory that is held for the realm elsewhere.
+func (h *arena) charge(size int) {
+	h.reserve(lib.Tsize_t(size))
+	h.used += size
 }
 
 // account also tells QuickJS, which times its garbage collection by the size in state.
@@ -54,7 +60,7 @@ func (h *arena) free(tls *libc.TLS, state, block uintptr) { h.realloc(tls, state
 func (h *arena) realloc(tls *libc.TLS, state, block uintptr, size lib.Tsize_t) uintptr {
 	before := h.usableSize(tls, block)
 	if size > before {
-		h.reserve(uint64(size - before))
+		h.reserve(size - before)
 	}
 	moved, err := h.allocator.UintptrRealloc(block, int(size))
 	if err != nil {

@@ -85,7 +85,7 @@ func (r *realm) valueNatives() map[string]native {
 	return map[string]native{
 		"classOf": func(a []value) value { return r.int(int32(lib.XJS_GetClassID(r.tls, a[0]))) },
 		"promiseState": func(a []value) value {
-			return r.array(r.int(int32(lib.XJS_PromiseState(r.tls, r.ctx, a[0]))), lib.XJS_PromiseResult(r.tls, r.ctx, a[0]))
+			return r.array(r.int(lib.XJS_PromiseState(r.tls, r.ctx, a[0])), lib.XJS_PromiseResult(r.tls, r.ctx, a[0]))
 		},
 		"proxyParts": func(a []value) value {
 			proxy := lib.XJS_GetOpaque(r.tls, a[0], uint32(lib.EJS_CLASS_PROXY))

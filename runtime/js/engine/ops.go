@@ -184,8 +184,7 @@ func (vm *VM) startOp(name string, input []byte) int32 {
 	op := vm.admit(name, input)
 	started := vm.tasks.add()
 	started.cost = goroutineCost + len(input)
-	vm.js.heap.reserve(uint64(started.cost))
-	vm.js.heap.used += started.cost
+	vm.js.heap.charge(started.cost)
 	ctx, cancel := context.WithCancel(vm.ctx)
 	started.cancel = cancel
 	vm.host.Go(func(context.Context) {
