@@ -119,7 +119,7 @@ func (a *API) Environ() []string {
 // SecretPaths lists the paths under which [API.Setting] gives secrets.
 func (a *API) SecretPaths() []string { return a.host.SecretPaths }
 
-// Passive reports whether this process runs no agent, as in most commands of the binary.
+// Passive reports whether this process runs no agent and no tool, as in most commands of the binary.
 func (a *API) Passive() bool { return a.host.Passive }
 
 // Defer adds a function that runs when the gateway, or a command, is done with the plugin. Call it during Register.

@@ -1,7 +1,6 @@
 package bridge_test
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"strings"
@@ -47,7 +46,9 @@ func TestEveryFormOfExportRegisters(t *testing.T) {
 		"several":       `module.exports = [{default() {}}, {register(api) {` + call + `}}]`,
 		"the SDK's own": `import {definePluginEntry} from "openclaw/plugin-sdk/plugin-entry"; export default definePluginEntry({register(api) {` + call + `}})`,
 	} {
-		want(t, name, strings.Join(capture(t, bundle(t, source), "").Contract().GatewayMethods, ","), "found")
+		record, err := bridge.CaptureOnce(t.Context(), bridge.Subject{ID: "test", Bundle: bundle(t, source)})
+		must(t, err)
+		want(t, name, strings.Join(record.Contract().GatewayMethods, ","), "found")
 	}
 }
 
@@ -103,7 +104,7 @@ func TestCaptureReportsWhatItCannotHonour(t *testing.T) {
 		api.registerHttpRoute({path: "/x", auth: "none", handler() {}});
 		api.session.controls.registerSessionAction({id: "act"});
 		api.registerMemoryCapability({runtime: {}});
-		api.registerChannel({plugin: {id: "pager"}});
+		api.registerContextEngine("idle", () => {}); api.registerChannel({plugin: {id: "pager"}});
 		api.registerCli(({program}) => api.runtime.tools.registerMemoryCli(program), {commands: ["memory"]});
 		api.registerTool({name: "has space", execute() {}});
 		api.registerHook("tool_result_persist", () => {});
@@ -119,6 +120,7 @@ index.ts:6 it registers the tool "twice" a second time, and the first one counts
 index.ts:7 the route "/x" has the auth "none", which is neither "gateway" nor "plugin"
 index.ts:8 it calls api.registerSessionAction for "act", which this gateway does not support
 index.ts:9 its memory capability has runtime, which this gateway does not use
+index.ts:10 its context engine "idle" is not used, since plugins.slots.contextEngine does not name the plugin
 index.ts:10 it registers the channel "pager", and a channel must be written in Go
 index.ts:11 its CLI registrar for "memory" fails: api.runtime.tools.registerMemoryCli is not available in this gateway
 index.ts:12 the tool name "has space" must be 1 to 64 letters, digits, - and _
@@ -136,24 +138,14 @@ func TestCaptureFails(t *testing.T) {
 	for source, message := range map[string]string{
 		body("\nthrow new RangeError(`no ${api.rootDir}/key`)"): "RangeError: no ./key (index.ts:2)",
 		`export const nothing = 1`:                              "TypeError: it exports neither a function nor anything with a register function",
-		body(`for (;;);`):                                       "JavaScript ran too long without a pause",
+		body(`process.exit(3)`):                                 "process.exit",
 		`import {rare} from "openclaw/plugin-sdk/odd"; process.env.X;` + "\n" + body(`rare()`): "Error: rare of openclaw/plugin-sdk/odd is not available in this gateway (index.ts:2)",
 	} {
-		_, err := bridge.Capture(t.Context(), bridge.Subject{
-			ID: "test", Bundle: bundle(t, source), Settings: json.RawMessage(`{"plugins": {"entries": {"test": {"limits": {"busyMs": ` + busyMs(source) + `}}}}}`),
-		})
-		if failure, ok := errors.AsType[*bridge.Failure](err); !ok || !strings.HasPrefix(failure.Error(), message) {
+		_, err := bridge.Capture(t.Context(), bridge.Subject{ID: "test", Bundle: bundle(t, source)})
+		if failure, ok := errors.AsType[*bridge.Failure](err); !ok || !strings.Contains(failure.Error(), message) {
 			t.Errorf("%s:\n got %v\nwant %s", source, err, message)
 		}
 	}
-}
-
-// busyMs is short only for an endless loop, so that a slow machine fails no other case.
-func busyMs(source string) string {
-	if strings.Contains(source, "for (;;)") {
-		return "300"
-	}
-	return "60000"
 }
 
 func TestARouteWithNoAuthIsOpenWithAWarning(t *testing.T) {

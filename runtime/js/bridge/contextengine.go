@@ -12,9 +12,8 @@ const bytesPerToken = 4
 
 // compactOutcome is what an engine's compact did.
 type compactOutcome struct {
-	// Delegated leaves the work to the gateway.
-	Delegated, Compacted bool
-	Summary              string
+	Compacted bool
+	Summary   string
 }
 
 func (l *linked) bindContextEngine(r Registration) {
@@ -28,10 +27,10 @@ func (l *linked) bindContextEngine(r Registration) {
 		Compact: func(ctx context.Context, request plugin.CompactRequest) (plugin.Compaction, error) {
 			outcome, err := invoke[compactOutcome](ctx, l, facts{Key: r.Key, Reason: "compact", Scope: scopeOf(request.Scope), Text: request.Instructions})
 			switch {
-			case outcome.Delegated:
-				return request.Builtin(ctx)
-			case !outcome.Compacted:
+			case err != nil:
 				return plugin.Compaction{}, err
+			case !outcome.Compacted: // the conversation must still be made to fit
+				return request.Builtin(ctx)
 			}
 			return plugin.Compaction{Summary: cmp.Or(outcome.Summary, request.Summary), Dropped: oldMessages(request)}, nil
 		},

@@ -60,7 +60,9 @@ func capture(t testing.TB, code bridge.Bundle, config string) bridge.Record {
 
 func link(t testing.TB, code bridge.Bundle, config string) func(*plugin.API) error {
 	t.Helper()
-	return bridge.Link(code, encode(t, capture(t, code, config)))
+	record, err := bridge.CaptureOnce(t.Context(), bridge.Subject{ID: "test", Bundle: code, Config: json.RawMessage(config)})
+	must(t, err)
+	return bridge.Link(code, encode(t, record))
 }
 
 // load captures a plugin with the config that it then runs with.
@@ -76,7 +78,9 @@ func project(t testing.TB, config string, sources map[string]string) gatewaytest
 	p := gatewaytest.Project{Config: cmp.Or(config, "{}"), Files: map[string]string{}, Plugins: map[string]func(*plugin.API) error{}}
 	for id, source := range sources {
 		code := bundle(t, source)
-		record := capture(t, code, "")
+		slot := `{"plugins": {"slots": {"contextEngine": "` + id + `"}}}`
+		record, err := bridge.CaptureOnce(t.Context(), bridge.Subject{ID: id, Bundle: code, Settings: json.RawMessage(slot)})
+		must(t, err)
 		manifest := schema.Manifest{ID: id, Contract: record.Contract(), ConfigSchema: json.RawMessage(`{"type": "object"}`)}
 		if slices.ContainsFunc(record.Registrations, func(r bridge.Registration) bool { return r.Kind == bridge.KindContextEngine }) {
 			manifest.Kind = []string{"context-engine"}

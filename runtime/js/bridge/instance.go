@@ -89,20 +89,21 @@ func newInstance(api *plugin.API, bundle Bundle, place placement) (*instance, er
 
 // setup is what the scripts know of a plugin before they load it. scripts/types.d.ts describes it.
 type setup struct {
-	ID          string   `json:"id"`
-	Name        string   `json:"name,omitempty"`
-	Version     string   `json:"version,omitempty"`
-	Entry       string   `json:"entry"`
-	Events      []string `json:"events,omitempty"`
-	Export      string   `json:"export,omitempty"`
-	Mode        string   `json:"mode"`
-	World       int      `json:"world"`
-	Platform    string   `json:"platform,omitempty"`
-	Arch        string   `json:"arch,omitempty"`
-	StateDir    string   `json:"stateDir"`
-	Agents      []agent  `json:"agents"`
-	Diagnostics bool     `json:"diagnostics"`
-	LateTools   bool     `json:"lateTools"`
+	ID               string   `json:"id"`
+	Name             string   `json:"name,omitempty"`
+	Version          string   `json:"version,omitempty"`
+	Entry            string   `json:"entry"`
+	Events           []string `json:"events,omitempty"`
+	Export           string   `json:"export,omitempty"`
+	Mode             string   `json:"mode"`
+	World            int      `json:"world"`
+	Platform         string   `json:"platform,omitempty"`
+	Arch             string   `json:"arch,omitempty"`
+	StateDir         string   `json:"stateDir"`
+	Agents           []agent  `json:"agents"`
+	Diagnostics      bool     `json:"diagnostics"`
+	LateTools        bool     `json:"lateTools"`
+	HoldsContextSlot bool     `json:"holdsContextSlot"`
 }
 
 type agent struct {
@@ -116,6 +117,8 @@ func (in *instance) setup(mode string) setup {
 		Mode: mode, StateDir: in.api.ResolvePath("~/.openclaw"), Agents: []agent{},
 		Diagnostics: strings.Contains(in.bundle.Code, "onDiagnosticEvent"),
 	}
+	var holder string
+	s.HoldsContextSlot = in.api.Setting("plugins.slots.contextEngine", &holder) == nil && holder == in.api.ID
 	for _, a := range in.api.Agents() {
 		s.Agents = append(s.Agents, agent{a.ID, a.Workspace})
 	}

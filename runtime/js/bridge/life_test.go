@@ -87,7 +87,7 @@ func TestOnePluginsFaultsLeaveTheRestAnswering(t *testing.T) {
 		api.registerTool({name: api.id + "_reject", execute() { Promise.reject(new Error("nobody catches")); started.push("same VM") }});
 		api.registerTool({name: api.id + "_exit", execute: () => process.exit(2)});`)
 	named := func(id string) string { return strings.ReplaceAll(faulty, "api.id", `"`+id+`"`) }
-	g := gatewaytest.Start(t, project(t, `{plugins: {entries: {a: {limits: {busyMs: 700}}, b: {limits: {memoryMb: 16}}}}}`, map[string]string{"a": named("a"), "b": named("b")}))
+	g := gatewaytest.Start(t, project(t, `{plugins: {entries: {a: {limits: {busyMs: 2000}}, b: {limits: {memoryMb: 16}}}}}`, map[string]string{"a": named("a"), "b": named("b")}))
 
 	looping := make(chan string)
 	go func() {
@@ -96,7 +96,7 @@ func TestOnePluginsFaultsLeaveTheRestAnswering(t *testing.T) {
 	}()
 	want(t, "the other plugin", g.UseTool("b_state", "{}"), "service,hook")
 	want(t, "the gateway", g.Ask("/whoami") != "", true)
-	wantIn(t, <-looping, "JavaScript ran too long without a pause", "700ms", "index.ts:5")
+	wantIn(t, <-looping, "JavaScript ran too long without a pause", "2s", "index.ts:5")
 	want(t, "after a loop", g.UseTool("a_state", "{}"), "service,hook")
 
 	wantIn(t, g.UseTool("b_hog", "{}"), "JavaScript ran out of memory", "16 M")

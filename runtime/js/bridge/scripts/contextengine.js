@@ -7,9 +7,6 @@ const messages = require('./messages');
 
 /** @import { Call, Facts, Foreign } from './types' */
 
-/** What an engine's compact returns to leave the work to the gateway. */
-exports.DELEGATED = Object.freeze({ ok: true, compacted: false, reason: 'left to the gateway' });
-
 /** @param {Facts} facts */
 const sessionOf = ({ scope }) => ({ sessionId: scope.sessionId, sessionKey: scope.sessionKey, agentId: scope.agentId, isHeartbeat: scope.trigger === 'heartbeat' });
 
@@ -34,7 +31,7 @@ const steps = {
   async compact(engine, facts, call) {
     const result = await engine.compact({ ...sessionOf(facts), force: true, customInstructions: facts.text, abortSignal: call.signal });
     if (result?.ok === false) throw new Error(result.reason ?? 'the context engine could not compact');
-    return { delegated: result === exports.DELEGATED, compacted: result?.compacted === true, summary: result?.result?.summary };
+    return { compacted: result?.compacted === true, summary: result?.result?.summary };
   },
 };
 
@@ -44,6 +41,7 @@ const steps = {
  */
 exports.registerContextEngine = function registerContextEngine(id, factory) {
   if (!ledger.needFunction(factory, `the context engine "${id}"`, 'factory')) return;
+  if (!ledger.setup.holdsContextSlot) return ledger.report(`its context engine "${id}" is not used, since plugins.slots.contextEngine does not name the plugin`);
   /** @type {Foreign} */
   let engine;
   ledger.add({ kind: 'contextEngine', name: '' }, async (facts, call) => {

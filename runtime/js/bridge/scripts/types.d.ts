@@ -27,6 +27,7 @@ export interface Setup {
   diagnostics: boolean;
   /** The gateway asks for tools that are registered after register has returned. */
   lateTools: boolean;
+  holdsContextSlot: boolean;
 }
 
 export interface Site {

@@ -63,4 +63,5 @@ exports.createPluginRuntimeStore = (/** @type {Foreign} */ options) => {
   };
 };
 
-exports.delegateCompactionToRuntime = async () => require('../contextengine').DELEGATED;
+// The gateway compacts a conversation that the engine has not.
+exports.delegateCompactionToRuntime = async () => ({ ok: true, compacted: false, reason: 'left to the gateway' });
