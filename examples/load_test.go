@@ -154,7 +154,7 @@ func (c *loadClient) talk(ctx context.Context, socket *websocket.Conn) error {
 		}
 		if err != nil && done && ctx.Err() != nil {
 			c.events.Add(int64(c.seq))
-			return nil
+			return nil //nolint:nilerr // the test has closed the socket
 		} else if err != nil {
 			return fmt.Errorf("with %d of %d messages answered: %w", c.answered, len(c.sent), err)
 		}
