@@ -79,11 +79,16 @@ func TestShowcaseSeesEveryRegistrationTakeEffect(t *testing.T) {
 	b.do("write", "knock knock")
 	b.until("before_agent_reply", `to ann: "Who is there? ~"`, "message_sent")
 	b.do("write", `call sessions_spawn {"task": "from-child"}`)
-	b.until("subagent_spawned", "subagent_ended")
-	eventually(t, "the child's result to be delivered", func() bool {
-		_, after, _ := strings.Cut(joined(b.journal()), "Who is there?")
-		return strings.Count(after, "message_sent") == 3 && strings.Count(after, "agent_end") == 3
+	// The child's result reaches its parent in the same turn or in another, so this waits until all is quiet.
+	eventually(t, "the child and its parent to finish", func() bool {
+		idle := strings.Contains(b.command("queue", "list"), "None.")
+		count := map[string]int{}
+		for _, line := range b.journal()[b.read:] {
+			count[line]++
+		}
+		return idle && count["subagent_ended"] == 1 && count["agent_end"] == count["agent:bootstrap"] && count["message_sent"] == count["message_sending"]
 	})
+	b.read = len(b.journal()) - 1
 	b.do("send", "direct")
 	b.until(`to ann: "direct ~"`, "message_sent")
 
