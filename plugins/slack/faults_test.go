@@ -135,15 +135,23 @@ func TestErrorsHoldNoTicket(t *testing.T) {
 }
 
 func TestThreadsAreBoundedAndVersioned(t *testing.T) {
-	kv := &plugintest.MemoryKV{}
-	list := &threads{kv: kv, key: "k"}
-	for i := range threadsKept + 1 {
-		want(t, "joining", list.join(t.Context(), "C1", fmt.Sprint(i)), nil)
-	}
-	for thread, kept := range map[string]bool{"0": false, "1": true, fmt.Sprint(threadsKept): true} {
-		joined, _ := (&threads{kv: kv, key: "k"}).joined(t.Context(), "C1", thread)
-		want(t, thread, joined, kept)
-	}
-	want(t, "storing", kv.Set(t.Context(), "k", []byte(`{"format":2}`)), nil)
-	wantIn(t, fmt.Sprint((&threads{kv: kv, key: "k"}).join(t.Context(), "C1", "1")), "newer release")
+	synctest.Test(t, func(t *testing.T) {
+		kv := &plugintest.MemoryKV{}
+		list := &threads{kv: kv, key: "k"}
+		want(t, "storing", kv.Set(t.Context(), "k", []byte(`{"format":1,"joined":["C1/listed"]}`)), nil)
+		const last = threadsKept + threadsSpare
+		for i := range last + 1 {
+			want(t, "joining", list.join(t.Context(), "C1", fmt.Sprint(i)), nil)
+			time.Sleep(time.Second)
+		}
+		for thread, kept := range map[string]bool{"listed": true, fmt.Sprint(threadsSpare): false, fmt.Sprint(threadsSpare + 1): true, fmt.Sprint(last): true} {
+			joined, _ := list.joined(t.Context(), "C1", thread)
+			want(t, thread, joined, kept)
+		}
+		for _, key := range []string{"k", "k/C1/1"} {
+			want(t, "storing", kv.Set(t.Context(), key, []byte(`{"format":2}`)), nil)
+			wantIn(t, fmt.Sprint(list.join(t.Context(), "C1", "1")), "newer release")
+			want(t, "deleting", kv.Delete(t.Context(), key), nil)
+		}
+	})
 }

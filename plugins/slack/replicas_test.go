@@ -1,8 +1,10 @@
 package slack
 
 import (
+	"context"
 	"testing"
 
+	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/plugin/plugintest"
 )
 
@@ -25,5 +27,30 @@ func TestAThreadThatAnotherReplicaJoinedCounts(t *testing.T) {
 		if after, err := listener.joined(t.Context(), "C1", thread); before || !after || err != nil {
 			t.Errorf("the thread %s was joined before: %t, and after: %t, with the error %v", thread, before, after, err)
 		}
+	}
+}
+
+// meddledKV lets another replica act just before the first write.
+type meddledKV struct {
+	plugin.KV
+	meddle func()
+}
+
+func (kv *meddledKV) Set(ctx context.Context, key string, value []byte) error {
+	if meddle := kv.meddle; meddle != nil {
+		kv.meddle = nil
+		meddle()
+	}
+	return kv.KV.Set(ctx, key, value)
+}
+
+func TestThreadsThatTwoReplicasJoinAtOnceBothCount(t *testing.T) {
+	kv := &meddledKV{KV: &plugintest.MemoryKV{}}
+	one, other := &threads{kv: kv, key: "threads"}, &threads{kv: kv, key: "threads"}
+	kv.meddle = func() { want(t, "joining", other.join(t.Context(), "C1", "2.2"), nil) }
+	want(t, "joining", one.join(t.Context(), "C1", "1.1"), nil)
+	for _, thread := range []string{"1.1", "2.2"} {
+		joined, _ := one.joined(t.Context(), "C1", thread)
+		want(t, thread, joined, true)
 	}
 }
