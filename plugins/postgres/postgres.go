@@ -83,7 +83,7 @@ type store struct {
 	*database
 	id  int64
 	log *slog.Logger
-	// channel is the name for NOTIFY, which differs between schemas of one database.
+	// channel is the name for NOTIFY, which only the readers of the tables know.
 	channel string
 
 	slots slots

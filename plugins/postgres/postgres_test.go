@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -32,6 +33,7 @@ func TestWithAServer(t *testing.T) {
 		{"a later step runs whole or not at all", laterSteps},
 		{"a newer schema is refused", newerSchema},
 		{"errors say what is wrong and show no secret", clearErrors},
+		{"a stranger cannot know the signals' channel", privateChannel},
 		{"a turn reads few rows of large tables", fewRows},
 		{"a claim passes a locked lane", lockedLane},
 		{"an import refuses a database in use", importInUse},
@@ -229,4 +231,17 @@ func importInUse(t *testing.T, c *cluster) {
 	url := c.Database(t)
 	mustOpen(t, url, quickTiming())
 	wantError(t, mustOpen(t, url, quickTiming()).Import(t.Context(), func(func(plugin.StoreItem, error) bool) {}), "a gateway is running on this database")
+}
+
+// Any role that can connect may listen to any channel, so only its name keeps replies private.
+func privateChannel(t *testing.T, c *cluster) {
+	url := c.Database(t)
+	_, schema, _ := strings.Cut(url, "search_path=")
+	first, replica := mustOpen(t, url, quickTiming()), mustOpen(t, url, quickTiming())
+	want(t, "a replica's channel", replica.channel, first.channel)
+	check(t, errors.Join(first.Close(), replica.Close()))
+	postgrestest.Exec(t, url, fmt.Sprintf(`DROP SCHEMA %s CASCADE; CREATE SCHEMA %[1]s; CREATE ROLE stranger; GRANT USAGE ON SCHEMA %[1]s TO stranger`, schema))
+	want(t, "whether the schema's name gives the channel", mustOpen(t, url, quickTiming()).channel == first.channel, false)
+	_, err := connect(t, url).Exec(t.Context(), `SET ROLE stranger; SELECT name FROM openclaw_channel`)
+	want(t, "the refusal", errorCode(err), codeNoPrivilege)
 }

@@ -33,7 +33,7 @@ func (e newerError) Error() string {
 	return fmt.Sprintf("a newer gateway wrote its tables (format %d, and this one knows %d): run that gateway, or restore a backup", e.version, format)
 }
 
-// identify returns a number for the schema that holds the tables. Advisory locks and NOTIFY span the whole database.
+// identify returns a number for the schema that holds the tables. Advisory locks span the whole database.
 func identify(ctx context.Context, conn *pgx.Conn) (int64, error) {
 	var schema *string
 	var readOnly bool

@@ -74,11 +74,13 @@ func (w *watch) register(ctx context.Context) error {
 		if err := migrate(limited, w.conn, schema, migrations()); err != nil {
 			return err
 		}
-		w.channel = fmt.Sprintf("openclaw_%016x", schema)
+		if err := w.conn.QueryRow(limited, `SELECT name FROM openclaw_channel`).Scan(&w.channel); err != nil {
+			return err
+		}
 	}
 	// The lock is a shared one because the server may not yet have noticed the end of the last connection.
 	_, err = w.conn.Exec(limited, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d); LISTEN %s;
-		INSERT INTO openclaw_replicas VALUES (%[1]d) ON CONFLICT DO NOTHING`, w.id, w.channel))
+		INSERT INTO openclaw_replicas VALUES (%[1]d) ON CONFLICT DO NOTHING`, w.id, pgx.Identifier{w.channel}.Sanitize()))
 	return err
 }
 

@@ -5,6 +5,9 @@
 CREATE TABLE openclaw_format (version integer NOT NULL);
 INSERT INTO openclaw_format VALUES (0);
 
+-- LISTEN and NOTIFY need no privilege, so the channel's name is a secret of those who may read the tables.
+CREATE TABLE openclaw_channel AS SELECT 'openclaw_' || replace(gen_random_uuid()::text, '-', '') AS name;
+
 CREATE FUNCTION openclaw_digest(a bytea, b bytea) RETURNS bytea
 LANGUAGE sql IMMUTABLE STRICT AS 'SELECT sha256(sha256(a) || b)';
 
