@@ -18,7 +18,11 @@ const (
 	// leadLease is held by one serving replica, which does the housekeeping. While it is free, none serves.
 	leadLease    = "gateway"
 	topicServing = "gateway.serving"
-	pingLimit    = 2 * time.Second
+	// topicWhoServes asks for topicServing, since the lease outlasts a replica that was killed.
+	topicWhoServes = "gateway.whoServes"
+	// startPatience is how long a start waits for that answer, or for the lease.
+	startPatience = 5 * time.Second
+	pingLimit     = 2 * time.Second
 	// pingPause keeps a route that needs no token from loading the store.
 	pingPause = time.Second
 
@@ -28,14 +32,37 @@ const (
 	greatLeap = 24 * time.Hour
 )
 
+// seekLead takes the lead's lease, unless a replica says that it serves, or the lease stays held for patience.
+func (p *parts) seekLead(ctx context.Context, patience time.Duration) (held context.Context, release func(), first bool, err error) {
+	asking, answered := context.WithTimeout(ctx, patience)
+	defer answered()
+	peers.Hear(p.peers, topicServing, func(string) { answered() })
+	free := peers.NewBell()
+	defer p.peers.Watch(plugin.TopicFree, leadLease, free.Ring)()
+	for {
+		if held, release, first, err = p.peers.Try(context.WithoutCancel(ctx), leadLease); first || err != nil {
+			return held, release, first, err
+		}
+		peers.Tell(p.peers, topicWhoServes, "")
+		if !p.peers.Await(asking, free) {
+			return nil, nil, false, ctx.Err()
+		}
+	}
+}
+
 // lead does the housekeeping whenever no other replica does, until Close. It reports whether another was serving already.
 func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
-	held, release, first, err := p.peers.Try(context.WithoutCancel(ctx), leadLease)
+	held, release, first, err := p.seekLead(ctx, startPatience)
 	if err != nil {
 		return false, err
 	}
-	peers.Tell(p.peers, topicServing, "")
 	g.background(func(ctx context.Context) {
+		peers.Hear(p.peers, topicWhoServes, func(string) {
+			if ctx.Err() == nil {
+				peers.Tell(p.peers, topicServing, "")
+			}
+		})
+		peers.Tell(p.peers, topicServing, "")
 		if first {
 			term, end := context.WithCancel(held)
 			stop := context.AfterFunc(ctx, end)
@@ -77,7 +104,7 @@ func (g *Gateway) keepHouse(ctx context.Context, p *parts) {
 // othersServe is for a command. It must not hold up the sessions of replicas that serve, or that begin to while it runs.
 func (g *Gateway) othersServe(ctx context.Context, p *parts) (bool, error) {
 	peers.Hear(p.peers, topicServing, func(string) { p.runner.StepBack() })
-	_, release, alone, err := p.peers.Try(ctx, leadLease)
+	_, release, alone, err := p.seekLead(ctx, peers.LeaseTTL+peers.PollInterval)
 	if alone {
 		release()
 	}
