@@ -14,6 +14,7 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/settings"
 )
 
 // noLimit stands for timeoutSeconds: 0.
@@ -34,7 +35,11 @@ func (t *turn) converse(ctx context.Context, resumed bool) error {
 	t.conversed, t.draft = true, t.newDraft(ctx, resumed)
 	defer t.draft.Close()
 	var storeErr error
-	reply, err := t.agent.Run(running, t.agentTurn(running, resumed, &storeErr))
+	stream := t.Settings.Mask.Stream()
+	reply, err := t.agent.Run(running, t.agentTurn(running, resumed, stream, &storeErr))
+	if err == nil {
+		t.write(stream.Rest())
+	}
 	end()
 	switch {
 	case storeErr != nil:
@@ -81,7 +86,7 @@ func (t *turn) activate(ctx context.Context) (running context.Context, end func(
 	return running, end
 }
 
-func (t *turn) agentTurn(ctx context.Context, resumed bool, storeErr *error) agent.Turn {
+func (t *turn) agentTurn(ctx context.Context, resumed bool, stream *settings.StreamMasker, storeErr *error) agent.Turn {
 	input := t.first.input
 	situation := t.situation()
 	group := plan.GroupSettings(situation.Groups, situation.GroupID)
@@ -94,11 +99,9 @@ func (t *turn) agentTurn(ctx context.Context, resumed bool, storeErr *error) age
 		Instructions: strings.TrimSpace(group.SystemPrompt + "\n\n" + input.Instructions), OnlySkills: group.Skills, Light: input.Light,
 		Thinking: cmp.Or(input.Thinking, t.session.Thinking), ClientTools: input.ClientTools,
 		InDoubt: resumed && !t.Approvals.Awaited(ctx, t.first.Key),
-		Stream: func(text string) {
-			t.draft.Write(text)
-			t.publish(Progress{Stage: StageText, Text: text})
-		},
+		Stream:  func(text string) { t.write(stream.Next(text)) },
 		Tool: func(call plugin.Part, result *plugin.Message) {
+			t.write(stream.Rest())
 			t.draft.Restart()
 			t.publish(Progress{Stage: StageTool, Call: call, Result: result})
 		},
@@ -109,6 +112,14 @@ func (t *turn) agentTurn(ctx context.Context, resumed bool, storeErr *error) age
 			}
 			return save(ctx)
 		},
+	}
+}
+
+// write shows the next piece of the reply.
+func (t *turn) write(text string) {
+	if text != "" {
+		t.draft.Write(text)
+		t.publish(Progress{Stage: StageText, Text: text})
 	}
 }
 

@@ -59,6 +59,9 @@ func (t *turn) publish(progress Progress) {
 	news := report{Progress: progress, Attempt: t.lease.Token, Step: t.steps}
 	t.accept(news)
 	news.Input, news.Text = new(t.first.input.outline()), t.Settings.Mask.Text(news.Text)
+	if arguments := string(news.Call.Arguments); arguments != "" {
+		news.Call.Arguments = []byte(t.Settings.Mask.Values(arguments))
+	}
 	peers.Tell(t.Peers, topicProgress, news)
 }
 
