@@ -96,6 +96,9 @@ func (g *Gateway) storedToken(ctx context.Context, p *parts) (string, error) {
 		return "", fmt.Errorf("cannot keep a gateway token: %w", err)
 	}
 	g.Log.Info("no token is configured, so clients need the one in this file", "file", name)
+	if p.peers != nil {
+		g.Log.Warn("the shared store holds that token too, so whoever can read the store or its backups can log in: set gateway.auth.token")
+	}
 	return token, nil
 }
 

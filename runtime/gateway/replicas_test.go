@@ -387,6 +387,7 @@ func replicasStartAsOne(s site) {
 		tokens.add(strings.TrimSpace(string(token)))
 	}
 	want(s.T, "token", tokens.all()[1], tokens.all()[0])
+	wantIn(s.T, all[0].Log(), "the shared store holds that token too")
 	want(s.T, "login", all[1].Dial().Login(tokens.all()[0], rpc.Read).OK, true)
 	all[1].Stop()
 	all[0].Stop()
