@@ -78,7 +78,8 @@ func (l *Listeners) Run(ctx context.Context) {
 
 // listen gives up the lease with each failure, since another replica may fare better.
 func (l *Listeners) listen(ctx context.Context, channel plugin.Channel, account string) error {
-	if l.peers == nil || !channel.NeedsListener && channel.Webhook != nil && channel.Webhook(account) {
+	// A lone gateway works off the holder's queue too, since its store may have been copied from a shared one.
+	if !channel.NeedsListener && (l.peers == nil || channel.Webhook != nil && channel.Webhook(account)) {
 		return channel.Listen(ctx, account)
 	}
 	name := channel.ID + "/" + account

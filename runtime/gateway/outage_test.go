@@ -14,6 +14,7 @@ import (
 
 	gt "github.com/openclaw-go/openclaw/cmd/openclaw/gatewaytest"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/records"
 	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/turns"
 )
@@ -254,5 +255,20 @@ func TestAFullSessionRefusesInputsButNotRepeatsOrStop(t *testing.T) {
 		wantIn(t, send("elsewhere", "other", "hi"), `"started"`)
 		wantIn(t, send("stop", "main", "/stop"), `"started"`)
 		wantIn(t, send("more", "main", "hi"), `"started"`)
+	})
+}
+
+func TestALoneGatewayDeliversWhatACopiedStoreKeptForAListener(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := gt.New(t, config(chatConfig))
+		listeners([]*gt.Gateway{g}, func(_ int, channel *plugin.Channel) { channel.NeedsListener = true })
+		g.Start()
+		reply := plugin.Outbound{Key: "held", Chat: plugin.Chat{Channel: "chat", ID: "ann"}, Text: "from before the move"}
+		_, _, err := g.Store().Enqueue(t.Context(), plugin.Event{Queue: "outbox/chat/default", Lane: "ann", Key: reply.Key, Payload: records.Encode(reply)})
+		want(t, "error", err, nil)
+		g.Stop()
+		g.Start()
+		pass(time.Minute)
+		wantList(t, g.Chat.Replies("ann"), reply.Text)
 	})
 }
