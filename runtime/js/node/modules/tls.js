@@ -3,6 +3,7 @@
 
 const host = require('internal/host');
 const { coded } = require('internal/errors');
+const { warnIgnored } = require('internal/ignored');
 const { checkServerIdentity } = require('internal/net/identity');
 const { Server: NetServer } = require('internal/net/server');
 const { Socket } = require('internal/net/socket');
@@ -18,14 +19,30 @@ function pem(value) {
   return [value].flat().map((item) => Buffer.from(item.pem ?? item).toString()).join('\n');
 }
 
+/**
+ * Reads the older way to choose a version, such as TLSv1_2_method.
+ * @param {Options} options
+ */
+function versions({ secureProtocol, minVersion, maxVersion }) {
+  if (!secureProtocol) return { minVersion, maxVersion };
+  const found = /^(?:(TLSv1(?:_[12])?)|TLS|SSLv23)(?:_client|_server)?_method$/.exec(secureProtocol);
+  if (!found) throw coded(TypeError, 'ERR_TLS_INVALID_PROTOCOL_METHOD', `Unknown method: ${secureProtocol}`);
+  if (minVersion || maxVersion) {
+    throw coded(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', `TLS protocol version "${minVersion ?? maxVersion}" conflicts with secureProtocol "${secureProtocol}"`);
+  }
+  const only = found[1]?.replace('_', '.');
+  return { minVersion: only, maxVersion: only };
+}
+
 class SecureContext {
   /** @param {Options} [options] */
   constructor(options = {}) {
     for (const name of ['pfx', 'crl', 'SNICallback', 'ALPNCallback', 'pskCallback']) {
       if (options[name]) throw new Error(`The "${name}" option of tls is not available`);
     }
-    const { ca, cert, key, minVersion, maxVersion } = options;
-    this.credentials = { ca: pem(ca || undefined), cert: pem(cert), key: pem(key), minVersion, maxVersion };
+    warnIgnored('tls', options, { ciphers: '', ecdhCurve: 'auto', sigalgs: '', secureOptions: 0, dhparam: 'auto' });
+    const { ca, cert, key } = options;
+    this.credentials = { ca: pem(ca || undefined), cert: pem(cert), key: pem(key), ...versions(options) };
     if (this.credentials.key?.includes('ENCRYPTED')) throw new Error('An encrypted "key" option of tls is not available');
     host.call('tls.check', this.credentials);
   }

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"net"
+	"net/http"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/js/engine"
@@ -101,6 +102,9 @@ func handshake(ctx context.Context, host *engine.Host, in handshakeOptions) (ses
 	if err != nil {
 		return session{}, err
 	}
+	if config.RootCAs == nil {
+		config.RootCAs = trustedRoots(host)
+	}
 	var out session
 	config.ServerName, config.NextProtos = in.ServerName, in.Protocols
 	config.InsecureSkipVerify, config.SessionTicketsDisabled = true, true
@@ -129,6 +133,14 @@ func handshake(ctx context.Context, host *engine.Host, in handshakeOptions) (ses
 	s.wire = conn
 	out.describe(conn.ConnectionState())
 	return out, nil
+}
+
+// trustedRoots are those of the host's client, so that every way to connect trusts the same. Nil means the system's.
+func trustedRoots(host *engine.Host) *x509.CertPool {
+	if transport, ok := clientOf(host, false).Transport.(*http.Transport); ok && transport.TLSClientConfig != nil {
+		return transport.TLSClientConfig.RootCAs
+	}
+	return nil
 }
 
 func (s *session) describe(state tls.ConnectionState) {

@@ -5,6 +5,7 @@
 const { Readable, Writable, finished } = require('stream');
 const host = require('internal/host');
 const errors = require('internal/errors');
+const { warnIgnored } = require('internal/ignored');
 const check = require('internal/io/arguments');
 const { runLater } = require('internal/io/steps');
 const descriptors = require('./descriptors');
@@ -22,6 +23,7 @@ const state = Symbol('file');
  * @param {string} flags
  */
 function attach(stream, path, options, flags) {
+  warnIgnored('a file stream', options, { fs: require('fs') });
   const handle = typeof options.fd === 'object' ? options.fd : undefined;
   stream.fd = handle?.fd ?? options.fd ?? null;
   if (stream.fd === null) {

@@ -3,6 +3,7 @@
 
 const { coded, invalidType } = require('internal/errors');
 const { validateHeaderName } = require('internal/http/fields');
+const { warnIgnored } = require('internal/ignored');
 
 /** @import { Listener, Options } from 'internal/net/support' */
 
@@ -32,6 +33,7 @@ function chooseAgent({ agent, createConnection }, fallback) {
  * @returns {Options}
  */
 function resolveOptions(options) {
+  warnIgnored('http', options, { insecureHTTPParser: false });
   const fallback = options._defaultAgent ?? require('http').globalAgent;
   const agent = chooseAgent(options, fallback);
   // Proxy agents guess their protocol from the call stack, in a getter. They serve either.

@@ -2,6 +2,7 @@
 // What http.Server and https.Server add to the server that they extend.
 
 const { ServerConnection } = require('internal/http/connection');
+const { warnIgnored } = require('internal/ignored');
 
 /** @import { Listener, Options } from 'internal/net/support' */
 
@@ -20,6 +21,7 @@ function httpServer(Base, event, defaults) {
       /** @type {Options} */
       const given = { ...defaults, ...(typeof options === 'object' && options) };
       super({ ...given, allowHalfOpen: true });
+      warnIgnored('http', given, { insecureHTTPParser: false });
       this.timeout = 0;
       this.keepAliveTimeout = given.keepAliveTimeout ?? 5000;
       this.requestTimeout = given.requestTimeout ?? 300_000;
@@ -27,6 +29,7 @@ function httpServer(Base, event, defaults) {
       if (typeof options === 'function') listener = /** @type {Listener} */ (options);
       if (listener) this.on('request', listener);
       this.on(event, (socket) => {
+        warnIgnored('http', this, { maxHeadersCount: 2000, maxRequestsPerSocket: 0 });
         const connection = new ServerConnection(this, socket, given);
         this.#connections.add(connection);
         socket.once('close', () => this.#connections.delete(connection));

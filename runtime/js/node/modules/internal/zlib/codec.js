@@ -3,6 +3,7 @@
 
 const host = require('internal/host');
 const errors = require('internal/errors');
+const { warnIgnored } = require('internal/ignored');
 const check = require('internal/io/arguments');
 const constants = require('./constants');
 
@@ -14,7 +15,11 @@ const constants = require('./constants');
  * @param {Kind} kind
  * @param {Options} options
  */
-function settings(kind, { level, params, dictionary, finishFlush }) {
+function settings(kind, options) {
+  const { level, params, dictionary, finishFlush } = options;
+  // A decoder's largest window reads what any smaller one wrote.
+  if (!kind.decode) warnIgnored('zlib', options, { windowBits: 15, memLevel: 8, strategy: 0 });
+  warnIgnored('zlib', options, { info: false });
   const brotli = kind.format === 'brotli';
   const quality = params?.[constants.BROTLI_PARAM_QUALITY] ?? constants.BROTLI_DEFAULT_QUALITY;
   if (!brotli && (level < -1 || level > 9)) throw errors.outOfRange('options.level', '>= -1 and <= 9', level);
