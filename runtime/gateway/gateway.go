@@ -95,7 +95,7 @@ type parts struct {
 // Load runs the deferred tests and registers the plugins. It writes nothing.
 func Load(options Options) (*Gateway, error) {
 	s := options.Settings
-	g := &Gateway{Options: options, client: newHTTPClient(), started: time.Now()}
+	g := &Gateway{Options: options, client: newHTTPClient(options), started: time.Now()}
 	g.shared = &agent.Shared{Settings: s, Log: g.Log, Results: plan.RunTests(s.Plan.Tests, plan.Host{
 		HasEnv: func(name string) bool { return s.Getenv(name) != "" },
 		HasBin: hasProgram,
@@ -120,13 +120,18 @@ func hasProgram(name string) bool {
 }
 
 // newHTTPClient keeps enough idle connections for every running turn to reuse one.
-func newHTTPClient() *http.Client {
+func newHTTPClient(options Options) *http.Client {
 	const idlePerHost = 64
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment}
 	if standard, ok := http.DefaultTransport.(*http.Transport); ok {
 		transport = standard.Clone()
 	}
 	transport.MaxIdleConnsPerHost = idlePerHost
+	if file := options.Settings.Getenv(extraRootsVariable); file != "" {
+		if err := trustExtraRoots(transport, file); err != nil {
+			options.Log.Warn("cannot use "+extraRootsVariable+", so only the system's authorities are trusted", "error", err)
+		}
+	}
 	return &http.Client{Transport: transport}
 }
 
