@@ -14,7 +14,8 @@ const (
 	selectEvents = `SELECT id, queue, lane, ifnull(key, ''), state, attempts, due, created, result, payload FROM events `
 	pendingOnly  = `INDEXED BY events_pending WHERE state = 'pending' `
 	// pruneStep bounds how long pruning keeps other writes waiting.
-	pruneStep = 100
+	pruneStep         = 100
+	longestPrunePause = 200 * time.Millisecond
 )
 
 func scanEvent(rows *sql.Rows) (e plugin.Event, err error) {
@@ -177,7 +178,11 @@ func (s *store) CountPending(ctx context.Context) ([]plugin.LaneSize, error) {
 }
 
 func (s *store) Prune(ctx context.Context, before time.Time) error {
+	var took time.Duration
 	for deleted := int64(pruneStep); deleted == pruneStep; {
+		// Pruning leaves the writer to the turns for most of the time.
+		time.Sleep(min(4*took, longestPrunePause))
+		began := time.Now()
 		err := s.write(ctx, true, func(tx *transaction) (err error) {
 			deleted, err = tx.count(`DELETE FROM events WHERE id IN (SELECT id FROM events INDEXED BY events_finished
 				WHERE state <> 'pending' AND state IN ('done', 'failed') AND created < ? LIMIT ?)`, toMillis(before), pruneStep)
@@ -186,6 +191,7 @@ func (s *store) Prune(ctx context.Context, before time.Time) error {
 		if err != nil {
 			return err
 		}
+		took = time.Since(began)
 	}
 	return nil
 }

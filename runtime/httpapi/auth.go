@@ -68,6 +68,7 @@ func (g *Guard) Admit(w http.ResponseWriter, r *http.Request) bool {
 	}
 	login, ok := g.Check(r, given)
 	if wait := g.Lockout(caller); wait > 0 && !login.Own {
+		skipBody(w)
 		TooMany(w, wait, "Too many failed logins from this address. Try again later.")
 		return false
 	}
@@ -76,6 +77,7 @@ func (g *Guard) Admit(w http.ResponseWriter, r *http.Request) bool {
 		return true
 	}
 	g.Strike(caller)
+	skipBody(w)
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	WriteError(w, http.StatusUnauthorized, "unauthorized", "Unauthorized")
 	return false

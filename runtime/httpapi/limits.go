@@ -72,9 +72,11 @@ func (router *Router) limitBody(w http.ResponseWriter, r *http.Request) (release
 	return func() { body.used.Add(-body.charged.Swap(-1 << 62)) }
 }
 
+// skipBody lets a refusal go out at once. To keep the connection, the server would first read the rest of the body.
+func skipBody(w http.ResponseWriter) { w.Header().Set("Connection", "close") }
+
 func refuseBody(w http.ResponseWriter, err error) {
-	// Otherwise the server would read on before it answers.
-	w.Header().Set("Connection", "close")
+	skipBody(w)
 	tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case isTooLarge:

@@ -80,7 +80,7 @@ func TestNoClientHoldsItsConnection(t *testing.T) {
 		"a huge header":              {"GET / HTTP/1.1\r\nX: " + strings.Repeat("x", 80<<10), "431 after 0s"},
 		"half a body":                {post("/slow", 10, "half"), "408 after 2m0s"},
 		"half a body for a plugin":   {post("/plugin", 10, "half"), "200 after 2m0s"},
-		"half a body with no token":  {post("/guarded", 10, "half"), "401 after 2m0s"},
+		"half a body with no token":  {post("/guarded", 10, "half"), "401 after 0s"},
 		"a large body, not yet sent": {post("/slow", 1<<20+1, ""), `413 after 0s {"error":{"message":"The body is larger than 1048576 bytes."`},
 		"a large body of no length": {
 			"POST /slow HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n200000\r\n" + strings.Repeat("x", 1<<20+1), "413 after 0s",
