@@ -58,7 +58,7 @@ func (s *Service) Methods() []plugin.Method {
 		rpc.Method("tools.effective", rpc.Read, s.effectiveTools),
 		rpc.Method("tools.invoke", rpc.Write, s.invokeTool, "confirm", "conversationReadOrigin"),
 
-		rpc.Method("agent", rpc.Write, s.runAgent, words("label lane bestEffortDeliver cleanupBundleMcpOnRunEnd voiceWakeTrigger")...),
+		rpc.Method("agent", rpc.Write, s.runAgent, words("label lane spawnedBy bestEffortDeliver cleanupBundleMcpOnRunEnd voiceWakeTrigger")...),
 		rpc.Method("agent.wait", rpc.Write, s.waitForAgent),
 		rpc.Method("chat.send", rpc.Write, s.send, words("sessionId deliver fastMode fastAutoOnSeconds replyToId workContext expectedLeafEntryId expectedSessionRoutingContract")...),
 		rpc.Method("chat.abort", rpc.Write, s.abort, "preserveSideRuns"),

@@ -71,7 +71,7 @@ func newInstance(api *plugin.API, bundle Bundle, place placement) (*instance, er
 	}
 	options := engine.Options{
 		Ops: in.ops(), Scripts: map[string]engine.Script{"plugin": script}, Modules: []engine.Folder{{Prefix: "bridge", FS: own}},
-		Logger: api.Logger, Env: api.Environ(), HTTP: api.HTTP,
+		Logger: api.Logger, Env: in.environ(place), HTTP: api.HTTP,
 		MemoryLimit: entries[api.ID].Limits.MemoryMb << 20, Deadline: time.Duration(entries[api.ID].Limits.BusyMs) * time.Millisecond,
 	}
 	if call := place.cli; call != nil {
