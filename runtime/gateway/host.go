@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/openclaw-go/openclaw/runtime/agent"
+	"github.com/openclaw-go/openclaw/runtime/heartbeat"
 	"github.com/openclaw-go/openclaw/runtime/models"
 	"github.com/openclaw-go/openclaw/runtime/plan"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
@@ -101,7 +102,7 @@ func (g *Gateway) runtime(pluginID string) plugin.Runtime {
 }
 
 func (g *Gateway) enqueue(ctx context.Context, p *parts, pluginID string, input plugin.Input) (string, error) {
-	_, key, err := g.roster.Session(input.AgentID, input.SessionKey)
+	a, key, err := g.roster.Session(input.AgentID, input.SessionKey)
 	if err != nil {
 		return "", err
 	}
@@ -109,9 +110,12 @@ func (g *Gateway) enqueue(ctx context.Context, p *parts, pluginID string, input 
 		return "", errors.New("an input needs text")
 	}
 	request := turns.Request{SessionKey: key, Input: turns.Input{Trigger: plugin.TriggerHook, Text: input.Text, ReplyTo: input.ReplyTo, Note: input.Note}}
-	if input.Untrusted {
+	switch {
+	case input.Untrusted:
 		request.Input.Text = agent.Untrusted("the plugin "+pluginID, input.Text)
-	} else {
+	case input.Heartbeat:
+		request.Input = heartbeat.Unscheduled(a, p.accounts.OwnerChat(g.Settings.Config), input.HeartbeatTarget, input.Text)
+	default:
 		request.Input.Origin = turns.Operator()
 	}
 	if input.Key != "" {

@@ -102,17 +102,32 @@ func (h *Heartbeat) beat(ctx context.Context, slot time.Time) error {
 	if !isBlank(checklist) {
 		text += "\n\nYour " + checklistFile + ":\n" + agent.Shorten(strings.TrimSpace(checklist), h.agent.Config.BootstrapMaxChars)
 	}
+	input := h.input(text)
+	input.Fresh = h.config.IsolatedSession
+	_, _, err := h.runner.Submit(ctx, turns.Request{SessionKey: key, RunID: fmt.Sprintf("heartbeat:%s:%d", h.agent.ID, slot.UnixMilli()), Input: input})
+	return err
+}
+
+// Unscheduled returns the input of a heartbeat that is asked for now, whether or not the agent has regular ones.
+// target, unless it is empty, replaces the configured one.
+func Unscheduled(a *agent.Agent, ownerChat plugin.Chat, target, reason string) turns.Input {
+	config := *cmp.Or(a.Config.Heartbeat, &schema.Heartbeat{Target: "owner"})
+	config.Target = cmp.Or(target, config.Target)
+	h := &Heartbeat{agent: a, config: &config, ownerChat: ownerChat}
+	return h.input(cmp.Or(config.Prompt, defaultPrompt) + "\n\nIt was asked for early: " + reason)
+}
+
+func (h *Heartbeat) input(text string) turns.Input {
 	input := turns.Input{
 		Trigger: plugin.TriggerHeartbeat, Origin: turns.Operator(), AckMaxChars: h.config.AckMaxChars,
 		Text:  text + "\n\nIf nothing needs attention, reply with just " + turns.HeartbeatAck + ".",
-		Fresh: h.config.IsolatedSession, Light: h.config.LightContext,
+		Light: h.config.LightContext,
 	}
 	input.ReplyTo, input.ReplyToLast = h.target()
 	if h.config.Model != "" {
 		input.Models = []string{h.config.Model}
 	}
-	_, _, err := h.runner.Submit(ctx, turns.Request{SessionKey: key, RunID: fmt.Sprintf("heartbeat:%s:%d", h.agent.ID, slot.UnixMilli()), Input: input})
-	return err
+	return input
 }
 
 func (h *Heartbeat) active(now time.Time) bool {

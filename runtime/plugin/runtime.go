@@ -48,6 +48,10 @@ type Input struct {
 	Key string
 	// Note puts Text into the conversation with no model call, for the next run to read.
 	Note bool
+	// Heartbeat runs the agent's heartbeat now, in the session, with Text as the reason.
+	Heartbeat bool
+	// HeartbeatTarget replaces heartbeat.target for that run, in the place of ReplyTo.
+	HeartbeatTarget string
 }
 
 // Question is a single call of a model.

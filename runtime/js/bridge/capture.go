@@ -35,6 +35,7 @@ func Capture(ctx context.Context, subject Subject) (Record, error) {
 		return Record{}, err
 	}
 	record.keepCommon(second.Registrations)
+	record.addUnseenCLI(subject.Bundle.Code)
 	record.Dynamic = record.Dynamic[:min(len(record.Dynamic), maxReasons)]
 	for i, r := range record.Registrations {
 		if len(record.Dynamic) > 0 && r.Kind == KindTool { // these are read again at start, and may describe the builder

@@ -15,6 +15,7 @@ const MEMBERS = {
   './cli': ['registerCli'],
   './serving': ['registerHttpRoute', 'registerHttpHandler', 'registerGatewayMethod', 'registerService'],
   './memory': ['registerMemoryCapability', 'registerMemoryPromptSection', 'registerMemoryPromptSupplement', 'registerMemoryPromptPreparation'],
+  './lifecycle': ['registerRuntimeLifecycle'],
   './contextengine': ['registerContextEngine'],
 };
 
@@ -25,12 +26,11 @@ const UNHONOURED = `
   EmbeddingProvider GatewayAccessPolicy GatewayDiscoveryService HostedMediaResolver ImageGenerationProvider InteractiveHandler
   McpServerConnectionResolver MediaUnderstandingProvider MemoryCorpusSupplement MemoryEmbeddingProvider MemoryFlushPlan
   MemoryRuntime MigrationProvider ModelCatalogProvider MusicGenerationProvider NodeCliFeature NodeHostCommand NodeInvokePolicy
-  Provider RealtimeTranscriptionProvider RealtimeVoiceProvider Reload RuntimeLifecycle SecurityAuditCollector SessionAction
+  Provider RealtimeTranscriptionProvider RealtimeVoiceProvider Reload SecurityAuditCollector SessionAction
   SessionCatalog SessionExtension SessionSchedulerJob SpeechProvider TextTransforms ToolMetadata TranscriptSourceProvider
   VideoGenerationProvider WebFetchProvider WebSearchProvider WidgetPresenter WorkerProvider`;
 
-const ABSENT = `clearRunContext emitAgentEvent enqueueNextTurnInjection getRunContext scheduleSessionTurn sendSessionAttachment
-  setRunContext unscheduleSessionTurnsByTag`;
+const ABSENT = 'emitAgentEvent scheduleSessionTurn sendSessionAttachment unscheduleSessionTurnsByTag';
 
 /** @param {string} list */
 const words = (list) => list.trim().split(/\s+/);
@@ -58,6 +58,9 @@ exports.create = function create(definition) {
   host.lazy(api, 'runtime', () => require('./runtime/index'));
   for (const [script, members] of Object.entries(MEMBERS)) {
     for (const member of members) api[member] = (/** @type {unknown[]} */ ...args) => void require(script)[member](...args);
+  }
+  for (const member of words('clearRunContext enqueueNextTurnInjection getRunContext setRunContext')) {
+    api[member] = (/** @type {unknown} */ request) => /** @type {Foreign} */ (require('./lifecycle'))[member](request);
   }
   for (const kind of words(UNHONOURED)) api[`register${kind}`] = unhonoured(`register${kind}`);
   require('./absent').lacking('api', ABSENT, api);

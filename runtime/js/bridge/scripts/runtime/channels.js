@@ -1,8 +1,9 @@
 'use strict';
-// api.runtime.channel. Of it, only the sends work: they store a message in the outbox.
+// api.runtime.channel. Of it, the cutting of texts works, and the sends: they store a message in the outbox.
 
 const host = require('internal/host');
 const { lacking } = require('../absent');
+const { chunkMarkdownText, chunkText, resolveTextChunkLimit } = require('../sdk/text');
 
 /** @import { Foreign } from '../types' */
 
@@ -23,7 +24,6 @@ const ABSENT = {
   reply: 'dispatchReplyFromConfig dispatchReplyWithBufferedBlockDispatcher finalizeInboundContext formatAgentEnvelope',
   routing: 'buildAgentSessionKey resolveAgentRoute',
   session: 'readSessionUpdatedAt recordInboundSession resolveStorePath updateLastRoute',
-  text: 'chunkMarkdownText chunkText convertMarkdownTables hasControlCommand resolveTextChunkLimit',
 };
 
 /**
@@ -44,6 +44,7 @@ async function send(channel, to, text, options) {
 module.exports = {
   ...Object.fromEntries(Object.entries(SENDS).map(([channel, name]) => [channel, { [name]: send.bind(undefined, channel) }])),
   ...Object.fromEntries(Object.entries(ABSENT).map(([group, names]) => [group, lacking(`api.runtime.channel.${group}`, names)])),
+  text: lacking('api.runtime.channel.text', 'convertMarkdownTables hasControlCommand', { chunkMarkdownText, chunkText, resolveTextChunkLimit }),
   outbound: {
     loadAdapter: async (/** @type {string} */ channel) => ({ sendText: (/** @type {Foreign} */ message) => send(channel, message.to, message.text, message) }),
   },

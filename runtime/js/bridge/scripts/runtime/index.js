@@ -24,7 +24,6 @@ const ABSENT = {
   musicGeneration: 'generate listProviders',
   nodes: 'invoke list openDuplex',
   stt: 'transcribeAudioFile',
-  tools: 'createMemoryGetTool createMemorySearchTool registerMemoryCli',
   tts: 'listVoices prepareTtsRequest textToSpeech textToSpeechStream textToSpeechTelephony',
   videoGeneration: 'generate listProviders',
   webSearch: 'listProviders search',
@@ -41,6 +40,27 @@ function enqueueSystemEvent(text, options) {
   return true;
 }
 
+/** @type {Set<string>} The heartbeats that are about to be asked for. */
+const waking = new Set();
+
+/** @param {Foreign} [request] */
+function requestHeartbeat({ agentId, sessionKey, reason = 'a plugin has news', heartbeat, coalesceMs = 250 } = {}) {
+  const key = JSON.stringify([agentId, sessionKey, heartbeat?.target]);
+  if (waking.has(key)) return;
+  waking.add(key);
+  setTimeout(() => {
+    waking.delete(key);
+    host.start('bridge.enqueue', { agentId, sessionKey, text: String(reason), heartbeat: true, heartbeatTarget: heartbeat?.target })
+      .catch((error) => logger.plain.error('cannot queue the heartbeat that it asked for:', error));
+  }, coalesceMs);
+}
+
+/** Null is also OpenClaw's answer when it has no index of memory files, so plugins go on without the tool. */
+function noMemoryTool() {
+  ledger.report('it asks api.runtime.tools for the tools of memory-core, which this gateway does not lend to another plugin');
+  return null;
+}
+
 /** @param {string} name */
 const neverFired = (name) => () => {
   ledger.report(`it listens through api.runtime.events.${name}, which this gateway never fires`);
@@ -54,11 +74,14 @@ const groups = {
     loadConfig: config.whole,
     ...Object.fromEntries(['writeConfigFile', 'mutateConfigFile', 'replaceConfigFile'].map((name) => [name, config.refuseWrite(`api.runtime.config.${name}`)])),
   }),
-  system: () => lacking('api.runtime.system', 'formatNativeDependencyHint requestHeartbeat requestHeartbeatNow runHeartbeatOnce', {
+  system: () => lacking('api.runtime.system', 'formatNativeDependencyHint runHeartbeatOnce', {
     enqueueSystemEvent,
+    requestHeartbeat,
+    requestHeartbeatNow: requestHeartbeat,
     runCommandWithTimeout: require('./process').runCommandWithTimeout,
   }),
-  agent: () => lacking('api.runtime.agent', 'ensureAgentWorkspace resolveAgentTimeoutMs resolveThinkingDefault runEmbeddedAgent runEmbeddedPiAgent', {
+  agent: () => lacking('api.runtime.agent', 'ensureAgentWorkspace', {
+    ...require('./embedded'),
     resolveAgentDir: (/** @type {unknown} */ _, /** @type {string} */ id) => config.agentDir(id),
     resolveAgentWorkspaceDir: (/** @type {unknown} */ _, /** @type {string} */ id) => config.agent(id).workspace,
     resolveAgentIdentity: (/** @type {unknown} */ _, /** @type {string} */ id) => config.whole().agents.entries[config.agent(id).id].identity,
@@ -75,6 +98,7 @@ const groups = {
     shouldLogVerbose: () => host.call('bridge.verbose', {}),
     getChildLogger: (/** @type {Foreign} */ bindings) => logger.create(bindings?.subsystem ?? bindings?.module),
   }),
+  tools: () => lacking('api.runtime.tools', 'registerMemoryCli', { createMemoryGetTool: noMemoryTool, createMemorySearchTool: noMemoryTool }),
   events: () => ({ onAgentEvent: neverFired('onAgentEvent'), onSessionTranscriptUpdate: neverFired('onSessionTranscriptUpdate') }),
 };
 

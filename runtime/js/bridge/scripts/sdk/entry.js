@@ -63,5 +63,11 @@ exports.createPluginRuntimeStore = (/** @type {Foreign} */ options) => {
   };
 };
 
+exports.createLazyRuntimeModule = (/** @type {() => Promise<unknown>} */ load) => {
+  /** @type {Promise<unknown> | undefined} */
+  let loading;
+  return () => (loading ??= load());
+};
+
 // The gateway compacts a conversation that the engine has not.
 exports.delegateCompactionToRuntime = async () => ({ ok: true, compacted: false, reason: 'left to the gateway' });

@@ -4,7 +4,7 @@
 
 const { absent } = require('../absent');
 
-const helpers = { ...require('./entry'), ...require('./params'), ...require('./values'), ...require('./gateway') };
+const helpers = { ...require('./entry'), ...require('./params'), ...require('./values'), ...require('./gateway'), ...require('./text'), ...require('./requests') };
 
 /** Loaders ask for these to learn what kind of thing a module is. */
 const PROBED = ['then', 'default', '__esModule', 'toJSON'];

@@ -17,7 +17,7 @@ exports.jsonResult = (/** @type {unknown} */ value) => exports.textResult(JSON.s
  * @param {(given: Foreign, options: Foreign) => unknown} convert gives undefined for a value that will not do
  */
 const reader = (convert) => (/** @type {Foreign} */ params, /** @type {string} */ key, /** @type {Foreign} */ options = {}) => {
-  const value = convert(params[key] ?? params[key.replace(/(?<=[a-z0-9])[A-Z]/g, '_$&').toLowerCase()], options);
+  const value = convert(params[key] ?? params[key.replace(/(?<=[a-z0-9])[A-Z]/g, '_$&').toLowerCase()], { ...options, key });
   if (value === undefined && options.required) throw new ToolInputError(`${options.label ?? key} required`);
   return value;
 };
@@ -43,8 +43,24 @@ function toNumber(given, { integer, strict, positiveInteger, nonNegativeInteger 
   return integer ? Math.trunc(number) : number;
 }
 
+/**
+ * Reads a number that may be left out, and may not be wrong.
+ * @param {unknown} given
+ * @param {Foreign} options
+ * @param {string} kind
+ */
+function bounded(given, { min = -Infinity, max = Infinity, message, ...options }, kind) {
+  if (given === undefined || given === null) return undefined;
+  const number = toNumber(given, { ...options, strict: true });
+  if (number !== undefined && number >= min && number <= max) return number;
+  throw new ToolInputError(message ?? `${options.key} must be ${kind}${min > -Infinity ? `, at least ${min}` : ''}${max < Infinity ? `, at most ${max}` : ''}`);
+}
+
 exports.readStringParam = reader(toText);
 exports.readNumberParam = reader(toNumber);
+exports.readFiniteNumberParam = reader((given, options) => bounded(given, options, 'a number'));
+exports.readPositiveIntegerParam = reader((given, options) => bounded(given, { ...options, positiveInteger: true }, 'a whole number above 0'));
+exports.readNonNegativeIntegerParam = reader((given, options) => bounded(given, { ...options, nonNegativeInteger: true }, 'a whole number of 0 or more'));
 exports.readStringOrNumberParam = reader((given) => (Number.isFinite(given) ? String(given) : toText(given, {})));
 exports.readBooleanParam = reader((given) => (typeof given === 'boolean' ? given : { true: true, false: false }[String(given).trim().toLowerCase()]));
 exports.readStringArrayParam = reader((given) => {
