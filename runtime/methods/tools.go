@@ -99,12 +99,23 @@ type invocation struct {
 	Target
 	Name string `json:"name"`
 	// Tool is another spelling of Name.
-	Tool           string                     `json:"tool"`
-	Action         string                     `json:"action"`
-	Args           map[string]json.RawMessage `json:"args"`
-	IdempotencyKey string                     `json:"idempotencyKey"`
+	Tool           string        `json:"tool"`
+	Action         string        `json:"action"`
+	Args           toolArguments `json:"args"`
+	IdempotencyKey string        `json:"idempotencyKey"`
 
 	accountID string
+}
+
+// toolArguments keeps an object as it was written, since a tool can see the order of its keys.
+type toolArguments struct {
+	members map[string]json.RawMessage
+	text    json.RawMessage
+}
+
+func (a *toolArguments) UnmarshalJSON(data []byte) error {
+	a.text = slices.Clone(data)
+	return json.Unmarshal(data, &a.members)
 }
 
 // toolFailure is why an invocation gave no result.
@@ -165,7 +176,10 @@ func (call invocation) arguments(offered []plugin.ToolSpec) json.RawMessage {
 			args["action"] = rpc.Encode(call.Action)
 		}
 	}
-	maps.Copy(args, call.Args)
+	if len(args) == 0 && len(call.Args.members) > 0 {
+		return call.Args.text
+	}
+	maps.Copy(args, call.Args.members)
 	return rpc.Encode(args)
 }
 
