@@ -37,6 +37,9 @@ func (a *app) agentCommand() *cobra.Command {
 func (a *app) statusCommand() *cobra.Command {
 	return query(a, "status", "Say whether the gateway runs, and what is failing", "status", noParams, func(status methods.Status) error {
 		lines := []string{"The gateway is not running."}
+		if status.SharedStore {
+			lines = []string{"No replica runs on this state folder. To ask another, set OPENCLAW_STATE_DIR to its folder, or get its /readyz."}
+		}
 		if status.Running {
 			lines = []string{fmt.Sprintf("The gateway has run for %s.", (time.Duration(status.UptimeMs) * time.Millisecond).Round(time.Second))}
 		}

@@ -147,6 +147,8 @@ type Status struct {
 	QueuedSystemEvents []string       `json:"queuedSystemEvents"`
 	DegradedPlugins    []string       `json:"degradedPlugins"`
 	Sessions           recentSessions `json:"sessions"`
+	// SharedStore says that there may be other replicas, of which Running tells nothing.
+	SharedStore bool `json:"sharedStore,omitempty"`
 }
 
 func (s *Service) status(ctx context.Context, _ rpc.None) (Status, error) {
@@ -158,6 +160,7 @@ func (s *Service) status(ctx context.Context, _ rpc.None) (Status, error) {
 		Agents: s.Roster.IDs(), Plugins: s.Registry.Loaded, Failing: failing, Parked: len(parked), Sessions: sessions,
 		ChannelSummary: []string{}, QueuedSystemEvents: []string{}, DegradedPlugins: append([]string{}, slices.Sorted(maps.Keys(failing))...),
 	}
+	_, status.SharedStore = s.Store.(plugin.SharedStore)
 	status.Heartbeat.DefaultAgentID = s.Roster[0].ID
 	for _, a := range s.Roster {
 		heartbeat := heartbeatPlanOf(a)
