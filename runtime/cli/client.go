@@ -25,7 +25,7 @@ type client struct {
 	runsAgents bool
 	// runsTools is true for one that calls a tool with no agent, which every plugin's hooks must still see.
 	runsTools bool
-	local      *gateway.Gateway
+	local     *gateway.Gateway
 }
 
 var errNoGateway = errors.New("no gateway is running")
