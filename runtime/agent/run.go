@@ -255,14 +255,18 @@ func (r *run) mend(message *plugin.Message) {
 }
 
 // modelView returns the conversation with the times of the user's messages and the hooks' context, neither of which is stored.
+// A context engine sees neither: it searches for, and keeps, what was said.
 func (r *run) modelView(ctx context.Context) []plugin.Message {
-	view := slices.Clone(r.Session.Messages)
-	prompt := r.Session.Index(r.Session.Open.Prompt)
+	view := slices.Clone(r.assembled(ctx, r.Session.Messages))
+	prompt := r.promptIn(view)
 	for i, message := range view {
-		if message.Role != plugin.RoleUser || len(message.Content) == 0 || message.Content[0].Type != plugin.PartText {
+		if !isUserText(message) {
 			continue
 		}
-		text := "[" + message.Time.In(r.agent.Zone).Format("Mon 2006-01-02 15:04 MST") + "] " + message.Content[0].Text
+		text := message.Content[0].Text
+		if !message.Time.IsZero() {
+			text = "[" + message.Time.In(r.agent.Zone).Format("Mon 2006-01-02 15:04 MST") + "] " + text
+		}
 		if i == prompt {
 			text = paragraphs(r.added.PrependContext, text, r.added.AppendContext)
 		}
@@ -271,7 +275,30 @@ func (r *run) modelView(ctx context.Context) []plugin.Message {
 	if len(view) == 0 || view[0].Role != plugin.RoleUser {
 		view = slices.Insert(view, 0, plugin.UserMessage("(The conversation goes on from earlier.)"))
 	}
-	return r.assembled(ctx, view)
+	return view
+}
+
+func isUserText(message plugin.Message) bool {
+	return message.Role == plugin.RoleUser && len(message.Content) > 0 && message.Content[0].Type == plugin.PartText
+}
+
+// promptIn finds the run's prompt, which a context engine may have moved. If it reworded it, the user's last message stands for it.
+func (r *run) promptIn(view []plugin.Message) int {
+	stored := r.Session.Index(r.Session.Open.Prompt)
+	if stored < 0 || stored >= len(r.Session.Messages) || r.agent.shared.Registry.ContextEngine == nil {
+		return stored
+	}
+	prompt, last := r.Session.Messages[stored].Text(), -1
+	for i, message := range slices.Backward(view) {
+		if !isUserText(message) {
+			continue
+		}
+		if message.Text() == prompt {
+			return i
+		}
+		last = max(last, i)
+	}
+	return last
 }
 
 func (r *run) assembled(ctx context.Context, view []plugin.Message) []plugin.Message {
@@ -280,9 +307,13 @@ func (r *run) assembled(ctx context.Context, view []plugin.Message) []plugin.Mes
 	if engine == nil || engine.Assemble == nil {
 		return view
 	}
+	copies := slices.Clone(view)
+	for i := range copies {
+		copies[i].Content = slices.Clone(copies[i].Content)
+	}
 	var assembled []plugin.Message
 	err := shared.Registry.Guard(shared.Settings.Config.Plugins.Slots.ContextEngine, "Assemble", func() (err error) {
-		assembled, err = engine.Assemble(ctx, r.Scope, slices.Clone(view))
+		assembled, err = engine.Assemble(ctx, r.Scope, copies)
 		return err
 	})
 	if err != nil || len(assembled) == 0 {
