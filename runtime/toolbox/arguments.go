@@ -57,13 +57,42 @@ func (c *checker) normalize(arguments json.RawMessage) json.RawMessage {
 			members[name] = unquoted(value, property.Type)
 		}
 	}
+	return c.inGivenOrder(members, arguments)
+}
+
+// inGivenOrder writes members as arguments has them: a JavaScript plugin sees the order, and puts it into queries and files.
+func (c *checker) inGivenOrder(members map[string]json.RawMessage, arguments json.RawMessage) json.RawMessage {
 	var normalized bytes.Buffer
 	encoder := json.NewEncoder(&normalized)
 	encoder.SetEscapeHTML(false)
-	if encoder.Encode(members) != nil {
-		return arguments
+	for _, key := range keysOf(arguments) {
+		name, _ := c.property(key)
+		if value, ok := members[name]; ok {
+			delete(members, name)
+			if encoder.Encode(map[string]json.RawMessage{name: value}) != nil {
+				return arguments
+			}
+		}
 	}
-	return bytes.TrimSpace(normalized.Bytes())
+	// Each line is an object of one member, and a line break stands nowhere else in compact JSON.
+	joined := bytes.ReplaceAll(bytes.TrimSpace(normalized.Bytes()), []byte("}\n{"), []byte(","))
+	if len(joined) == 0 {
+		return json.RawMessage("{}")
+	}
+	return joined
+}
+
+// keysOf lists the keys of a valid JSON object in their order.
+func keysOf(object json.RawMessage) (keys []string) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		keys = append(keys, key)
+		err = decoder.Decode(new(json.RawMessage))
+	}
+	return keys
 }
 
 func (c *checker) property(key string) (string, *jsonschema.Schema) {
