@@ -105,8 +105,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().StringVar(&a.envFile, "env-file", "", "read variables from this `file`, after the environment")
 	root.PersistentFlags().StringVar(&a.workspaceRoot, "workspace-root", "", "keep each agent's workspace in `folder`/<agent>")
+	serve := a.gatewayCommand()
+	serve.AddCommand(a.callCommand()) // OpenClaw's name for it, which plugins run
 	root.AddCommand(
-		a.gatewayCommand(), a.agentCommand(), a.statusCommand(), a.sessionsCommand(), a.cronCommand(), a.approvalsCommand(),
+		serve, a.agentCommand(), a.statusCommand(), a.sessionsCommand(), a.cronCommand(), a.approvalsCommand(),
 		a.pairingCommand(), a.devicesCommand(), a.queueCommand(), a.callCommand(), a.versionCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand(), a.storeCommand(),
 	)
 	root.AddCommand(a.pluginCommands()...)

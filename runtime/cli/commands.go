@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -162,11 +163,20 @@ func (a *app) callCommand() *cobra.Command {
 	var params string
 	command := &cobra.Command{Use: "call METHOD", Short: "Call an RPC method and print its JSON result", Args: cobra.ExactArgs(1)}
 	command.Flags().StringVar(&params, "params", "{}", "the parameters, as a JSON `object`")
+	command.Flags().Bool("json", true, "no effect: the result is always JSON")
+	command.Flags().Bool("expect-final", true, "no effect: the final result is always awaited")
+	timeout := command.Flags().Uint32("timeout", 0, "give up after this many `milliseconds`")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !json.Valid([]byte(params)) {
 			return errors.New("--params is not valid JSON")
 		}
-		result, err := call[json.RawMessage](command.Context(), a, args[0], json.RawMessage(params))
+		ctx := command.Context()
+		if *timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, time.Duration(*timeout)*time.Millisecond)
+			defer cancel()
+		}
+		result, err := call[json.RawMessage](ctx, a, args[0], json.RawMessage(params))
 		if err != nil {
 			return err
 		}
