@@ -36,11 +36,17 @@ type span struct {
 
 func (c *Cache) read(ctx context.Context, store plugin.Store, id string, from int64) ([]plugin.Message, error) {
 	known := c.take(id, from)
-	added, err := read(ctx, store, id, from+int64(len(known)))
+	// The last known message is read again, since a database that failed over or was restored may have lost it.
+	kept := max(len(known)-1, 0)
+	added, err := read(ctx, store, id, from+int64(kept))
+	if err == nil && kept > 0 && (len(added) == 0 || !added[0].Time.Equal(known[kept].Time)) {
+		kept = 0
+		added, err = read(ctx, store, id, from)
+	}
 	if err != nil {
 		return nil, err
 	}
-	messages := append(known, added...)
+	messages := append(known[:kept], added...)
 	if len(messages) < minCachedMessages {
 		return messages, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -31,7 +32,7 @@ func (c *countingStore) Session(_ context.Context, key string) (plugin.Session, 
 }
 
 func (c *countingStore) Transcript(_ context.Context, id string, from int64) ([]plugin.Entry, error) {
-	entries := c.entries[id][from-1:]
+	entries := c.entries[id][min(int(from-1), len(c.entries[id])):]
 	c.read += len(entries)
 	return entries, nil
 }
@@ -66,8 +67,8 @@ func TestATurnReadsOnlyWhatIsNew(t *testing.T) {
 	store.open(t, cache, "long")
 	store.fill(t, "long", 2, "new")
 	store.read = 0
-	if s := store.open(t, cache, "long"); len(s.Messages) != 502 || s.Messages[501].Text() != "new" || store.read != 2 {
-		t.Errorf("got %d messages by reading %d entries, want 502 by reading 2", len(s.Messages), store.read)
+	if s := store.open(t, cache, "long"); len(s.Messages) != 502 || s.Messages[501].Text() != "new" || store.read != 3 {
+		t.Errorf("got %d messages by reading %d entries, want 502 by reading 3", len(s.Messages), store.read)
 	}
 }
 
@@ -80,10 +81,29 @@ func TestTheCacheForgetsTheOldestBeyondItsSize(t *testing.T) {
 	for _, step := range []struct {
 		key  string
 		read int
-	}{{"c", 0}, {"b", 0}, {"a", 40}} {
+	}{{"c", 1}, {"b", 1}, {"a", 40}} {
 		store.read = 0
 		if store.open(t, cache, step.key); store.read != step.read {
 			t.Errorf("%s: read %d entries, want %d", step.key, store.read, step.read)
+		}
+	}
+}
+
+func TestTheCacheNoticesWritesThatTheStoreLost(t *testing.T) {
+	for _, rewritten := range []int{0, 5, 20} {
+		store, cache := newCountingStore(), new(Cache)
+		store.fill(t, "key", 40, "kept")
+		before := store.sessions["key"]
+		store.fill(t, "key", 10, "lost")
+		store.open(t, cache, "key")
+		store.sessions["key"], store.entries[before.ID] = before, store.entries[before.ID][:40]
+		s := store.open(t, new(Cache), "key")
+		for range rewritten {
+			s.Append(plugin.Message{Role: plugin.RoleUser, Content: []plugin.Part{plugin.TextPart("later")}, Time: time.Now().Add(time.Minute)})
+		}
+		store.save(s)
+		if got, want := store.open(t, cache, "key").Messages, store.open(t, new(Cache), "key").Messages; !reflect.DeepEqual(got, want) {
+			t.Errorf("with %d later messages, the cache gave %d that differ from the store's %d", rewritten, len(got), len(want))
 		}
 	}
 }
