@@ -17,7 +17,7 @@ func TestEveryExamplePassesAStrictCheck(t *testing.T) {
 	entries, err := os.ReadDir(".")
 	check(t, err)
 	for _, entry := range entries {
-		if entry.IsDir() {
+		if entry.IsDir() && entry.Name() != "testdata" {
 			example(t, entry.Name()).run("check", "--strict")
 		}
 	}
