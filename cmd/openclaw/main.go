@@ -14,7 +14,7 @@ import (
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // a check is over in milliseconds, and keeps most of what it allocates
+		debug.SetGCPercent(800) // a check is over in milliseconds, and keeps most of what it allocates
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal must end a command that does not heed the first.
