@@ -130,8 +130,8 @@ func TestThinkingLevels(t *testing.T) {
 
 func TestOnlyAnthropicIsAskedToDropStaleThinking(t *testing.T) {
 	for address, want := range map[string]bool{"https://api.anthropic.com": true, "https://api.anthropic.com.example": false} {
-		call := client{}.call(plugin.ModelRequest{Model: plugin.Model{ID: "claude-opus-5-5", BaseURL: address}}, nil, true)
-		body, _ := json.Marshal(call.Body)
+		call := client{}.call(plugin.ModelRequest{Model: plugin.Model{ID: "claude-opus-5-5", BaseURL: address}}, true)
+		body, _ := json.Marshal(call.Body())
 		if strings.Contains(string(body), "drop_block") != want || (call.Headers["Anthropic-Beta"] != "") != want {
 			t.Errorf("%s gets %s with %v", address, body, call.Headers)
 		}

@@ -21,6 +21,15 @@ func alwaysThinks(model plugin.Model) bool {
 	return generation(model) >= 505 || strings.Contains(model.ID, "fable") || strings.Contains(model.ID, "mythos")
 }
 
+func wantsThinking(model plugin.Model, level string) bool {
+	return alwaysThinks(model) || level != "" && level != "off"
+}
+
+// bindsThinking is true for models that tie thinking to all that came before it, on Anthropic's own server, which can drop what no longer fits.
+func bindsThinking(model plugin.Model, level string) bool {
+	return wantsThinking(model, level) && generation(model) >= 501 && strings.HasPrefix(model.BaseURL+"/", "https://api.anthropic.com/") && !setsBeta(model)
+}
+
 // turnAllowsBudget is false in the middle of a turn that began without thinking, as after a fallback.
 func turnAllowsBudget(history []plugin.Message) bool {
 	turn := history[modelapi.TurnStart(history):]
@@ -28,31 +37,29 @@ func turnAllowsBudget(history []plugin.Message) bool {
 }
 
 // addThinking reports whether it turned thinking on. Claude takes a budget up to 4.5, and an effort from 4.6.
-func addThinking(call modelapi.Call, level string, maxTokens int, budgetAllowed bool) bool {
-	version := generation(call.Model)
-	if level == "off" && alwaysThinks(call.Model) {
+func addThinking(body modelapi.Object, model plugin.Model, level string, maxTokens int, budgetAllowed bool) bool {
+	version := generation(model)
+	if level == "off" && alwaysThinks(model) {
 		level = "low"
 	}
 	switch budget := modelapi.Budget(level, maxTokens); {
 	case level == "off" && version >= 500:
-		call.Body["thinking"] = modelapi.Object{"type": "disabled"}
-	case level == "off", level == "" && !alwaysThinks(call.Model):
+		body["thinking"] = modelapi.Object{"type": "disabled"}
+	case !wantsThinking(model, level):
 	case version >= 406:
-		addAdaptive(call, level, version)
+		addAdaptive(body, model, level, version)
 		return true
-	case budgetAllowed && budget >= leastBudget && (version >= 307 || call.Model.Reasoning):
-		call.Body["thinking"] = modelapi.Object{"type": "enabled", "budget_tokens": budget}
+	case budgetAllowed && budget >= leastBudget && (version >= 307 || model.Reasoning):
+		body["thinking"] = modelapi.Object{"type": "enabled", "budget_tokens": budget}
 		return true
 	}
 	return false
 }
 
-func addAdaptive(call modelapi.Call, level string, version int) {
+func addAdaptive(body modelapi.Object, model plugin.Model, level string, version int) {
 	thinking := modelapi.Object{"type": "adaptive"}
-	call.Body["thinking"] = thinking
-	// These models tie thinking to all that came before it. Anthropic's own server can drop what no longer fits.
-	if version >= 501 && strings.HasPrefix(call.Model.BaseURL+"/", "https://api.anthropic.com/") && !setsBeta(call.Model) {
-		call.Headers["Anthropic-Beta"] = "thinking-binding-controls-2026-08-01"
+	body["thinking"] = thinking
+	if bindsThinking(model, level) {
 		thinking["block_binding"] = modelapi.Object{"prefix_mismatch_behavior": "drop_block"}
 	}
 	effort := modelapi.Effort(level)
@@ -62,7 +69,7 @@ func addAdaptive(call modelapi.Call, level string, version int) {
 		effort = "max"
 	}
 	if effort != "" {
-		call.Body["output_config"] = modelapi.Object{"effort": effort}
+		body["output_config"] = modelapi.Object{"effort": effort}
 	}
 }
 

@@ -30,7 +30,7 @@ type declaration struct {
 
 func modelName(model plugin.Model) string { return strings.TrimPrefix(model.ID, "models/") }
 
-func (c client) call(model plugin.Model, method string, body modelapi.Object) modelapi.Call {
+func (c client) call(model plugin.Model, method string, body func() modelapi.Object) modelapi.Call {
 	return modelapi.Call{
 		Client: c.http, Model: model, KeyHeader: "X-Goog-Api-Key", Body: body,
 		Version: "/v1beta", Path: "/models/" + url.PathEscape(modelName(model)) + ":" + method,
@@ -38,7 +38,7 @@ func (c client) call(model plugin.Model, method string, body modelapi.Object) mo
 }
 
 func (c client) complete(ctx context.Context, request plugin.ModelRequest, stream func(plugin.Delta)) (plugin.Message, error) {
-	call := c.call(request.Model, "streamGenerateContent", requestBody(request))
+	call := c.call(request.Model, "streamGenerateContent", func() modelapi.Object { return requestBody(request) })
 	call.Query = "alt=sse"
 	decoder := &decoder{Reply: modelapi.Reply{Stream: stream}}
 	if err := call.Stream(ctx, decoder); err != nil {
@@ -119,7 +119,7 @@ func (c client) embed(ctx context.Context, model plugin.Model, texts []string) (
 			}
 		}
 		type embeddings struct{ Embeddings []struct{ Values []float32 } }
-		answer, err := modelapi.Fetch[embeddings](ctx, c.call(model, "batchEmbedContents", modelapi.Object{"requests": requests}))
+		answer, err := modelapi.Fetch[embeddings](ctx, c.call(model, "batchEmbedContents", modelapi.Fixed(modelapi.Object{"requests": requests})))
 		var vectors [][]float32
 		for _, embedding := range answer.Embeddings {
 			vectors = append(vectors, embedding.Values)

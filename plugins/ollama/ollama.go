@@ -41,14 +41,15 @@ type toolCall struct {
 }
 
 // call accepts the address of the OpenAI-compatible API too, which many configs hold.
-func (c client) call(model plugin.Model, path string, body modelapi.Object) modelapi.Call {
+func (c client) call(model plugin.Model, path string, body func() modelapi.Object) modelapi.Call {
 	model.BaseURL = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(model.BaseURL, "/"), "/v1"), "/api")
 	return modelapi.Call{Client: c.http, Model: model, Path: path, Body: body}
 }
 
 func (c client) complete(ctx context.Context, request plugin.ModelRequest, stream func(plugin.Delta)) (plugin.Message, error) {
 	decoder := &decoder{Reply: modelapi.Reply{Stream: stream}}
-	if err := c.call(request.Model, "/api/chat", requestBody(request)).Stream(ctx, decoder); err != nil {
+	call := c.call(request.Model, "/api/chat", func() modelapi.Object { return requestBody(request) })
+	if err := call.Stream(ctx, decoder); err != nil {
 		return plugin.Message{}, err
 	}
 	return decoder.Message(request.Model)
@@ -148,7 +149,7 @@ func (c client) embed(ctx context.Context, model plugin.Model, texts []string) (
 	return modelapi.Embed(model, texts, func(batch []string) ([][]float32, error) {
 		body := modelapi.Object{"model": model.ID, "input": batch}
 		modelapi.ParamsOf(model).Copy(body, "dimensions", "keep_alive")
-		answer, err := modelapi.Fetch[struct{ Embeddings [][]float32 }](ctx, c.call(model, "/api/embed", body))
+		answer, err := modelapi.Fetch[struct{ Embeddings [][]float32 }](ctx, c.call(model, "/api/embed", modelapi.Fixed(body)))
 		return answer.Embeddings, err
 	})
 }

@@ -49,17 +49,11 @@ type chatCall struct {
 
 func (c client) chat(ctx context.Context, request plugin.ModelRequest, stream func(plugin.Delta)) (plugin.Message, error) {
 	d := dialectOf(request)
-	validID := modelapi.PlainID
-	if d.maker == mistral || strings.Contains(strings.ToLower(d.model.ID), "stral") {
-		validID = modelapi.ShortID
-	}
-	history := modelapi.History(request, validID)
-	if !d.demandsThinking() {
-		modelapi.DropThinking(history[:modelapi.TurnStart(history)])
-	}
 	send := func(alternating bool) (plugin.Message, error) {
 		decoder := &chatDecoder{Reply: modelapi.Reply{Stream: stream}}
-		body := d.chatBody(request, d.chatMessages(request.System, history, alternating))
+		body := func() modelapi.Object {
+			return d.chatBody(request, d.chatMessages(request.System, d.chatHistory(request), alternating))
+		}
 		call := modelapi.Call{Client: c.http, Model: d.model, Path: "/chat/completions", Body: body}
 		if err := call.Stream(ctx, decoder); err != nil {
 			return plugin.Message{}, err
@@ -73,6 +67,18 @@ func (c client) chat(ctx context.Context, request plugin.ModelRequest, stream fu
 		return send(true)
 	}
 	return message, err
+}
+
+func (d dialect) chatHistory(request plugin.ModelRequest) []plugin.Message {
+	validID := modelapi.PlainID
+	if d.maker == mistral || strings.Contains(strings.ToLower(d.model.ID), "stral") {
+		validID = modelapi.ShortID
+	}
+	history := modelapi.History(request, validID)
+	if !d.demandsThinking() {
+		modelapi.DropThinking(history[:modelapi.TurnStart(history)])
+	}
+	return history
 }
 
 func (d dialect) chatBody(request plugin.ModelRequest, messages []chatMessage) modelapi.Object {

@@ -32,7 +32,7 @@ func (c client) embed(ctx context.Context, model plugin.Model, texts []string) (
 	return modelapi.Embed(model, texts, func(batch []string) ([][]float32, error) {
 		body := modelapi.Object{"model": model.ID, "input": batch}
 		modelapi.ParamsOf(model).Copy(body, "dimensions")
-		answer, err := modelapi.Fetch[struct{ Data []embedding }](ctx, modelapi.Call{Client: c.http, Model: model, Path: "/embeddings", Body: body})
+		answer, err := modelapi.Fetch[struct{ Data []embedding }](ctx, modelapi.Call{Client: c.http, Model: model, Path: "/embeddings", Body: modelapi.Fixed(body)})
 		slices.SortStableFunc(answer.Data, func(a, b embedding) int { return cmp.Compare(a.Index, b.Index) })
 		vectors := make([][]float32, len(answer.Data))
 		for i, item := range answer.Data {

@@ -53,20 +53,24 @@ type responseTool struct {
 
 func (c client) respond(ctx context.Context, request plugin.ModelRequest, stream func(plugin.Delta)) (plugin.Message, error) {
 	d := dialectOf(request)
-	history := modelapi.History(request, modelapi.PlainID)
-	send := func() (plugin.Message, error) {
+	send := func(withThinking bool) (plugin.Message, error) {
 		decoder := &responseDecoder{Reply: modelapi.Reply{Stream: stream}, drafts: map[int]*modelapi.Draft{}}
-		call := modelapi.Call{Client: c.http, Model: d.model, Path: "/responses", Body: d.responseBody(request, history)}
+		call := modelapi.Call{Client: c.http, Model: d.model, Path: "/responses", Body: func() modelapi.Object {
+			history := modelapi.History(request, modelapi.PlainID)
+			if !withThinking {
+				modelapi.DropThinking(history)
+			}
+			return d.responseBody(request, history)
+		}}
 		if err := call.Stream(ctx, decoder); err != nil {
 			return plugin.Message{}, err
 		}
 		return decoder.Message(d.model)
 	}
-	message, err := send()
+	message, err := send(true)
 	// Thinking is encrypted for one account, so a new key would otherwise end the conversation.
 	if modelapi.Mentions(err, "encrypted content", "encrypted_content") {
-		modelapi.DropThinking(history)
-		return send()
+		return send(false)
 	}
 	if lacksResponses(d.model, err) {
 		return c.chat(ctx, request, stream)

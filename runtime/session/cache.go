@@ -46,7 +46,10 @@ func (c *Cache) read(ctx context.Context, store plugin.Store, id string, from in
 	if err != nil {
 		return nil, err
 	}
-	messages := append(known[:kept], added...)
+	messages := added
+	if kept > 0 {
+		messages = append(known[:kept], added...)
+	}
 	if len(messages) < minCachedMessages {
 		return messages, nil
 	}
@@ -88,7 +91,6 @@ func (c *Cache) put(added span) {
 
 // detached copies messages and their parts, since a turn hands them to plugins.
 func detached(messages []plugin.Message) []plugin.Message {
-	const roomForATurn = 8
 	count := 0
 	for i := range messages {
 		count += len(messages[i].Content)

@@ -120,9 +120,12 @@ func History(ctx context.Context, store plugin.Store, key string, limit int) ([]
 	return read(ctx, store, s.ID, from)
 }
 
+// roomForATurn spares a conversation the doubling that its first Append would cause.
+const roomForATurn = 4
+
 func read(ctx context.Context, store plugin.Store, id string, from int64) ([]plugin.Message, error) {
 	entries, err := store.Transcript(ctx, id, from)
-	messages := make([]plugin.Message, len(entries))
+	messages := make([]plugin.Message, len(entries), len(entries)+roomForATurn)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		messages[i], err = records.Decode[plugin.Message](entries[i].Data)
 	}

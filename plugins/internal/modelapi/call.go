@@ -4,7 +4,6 @@
 package modelapi
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -33,11 +32,10 @@ type Call struct {
 	KeyHeader string
 	// Headers give way to the model's own.
 	Headers map[string]string
-	Body    Object
+	// Body must make the same each time. It is asked again for a redirect or a
+	// stale connection, so that no copy of a conversation is kept while the model works.
+	Body func() Object
 }
-
-// Object is a JSON object whose keys depend on the config.
-type Object map[string]any
 
 // Decoder reads the events of one answer.
 type Decoder interface {
@@ -107,16 +105,16 @@ func (c Call) request(ctx context.Context) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(c.Body); err != nil {
+	body, err := encode(c.Body())
+	if err != nil {
 		return nil, Failf(c.Model, plugin.FailureRequest, "cannot be sent this request: %v", err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, &body)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, body)
 	if err != nil {
 		return nil, badAddress(c.Model)
 	}
+	request.ContentLength = int64(len(body.unsent))
+	request.GetBody = func() (io.ReadCloser, error) { return encode(c.Body()) }
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "openclaw-go")
 	switch key := strings.TrimSpace(c.Model.APIKey); {

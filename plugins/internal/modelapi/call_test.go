@@ -39,7 +39,7 @@ func (r *recorder) Event(data []byte) error {
 func serve(t *testing.T, handler http.HandlerFunc) (Call, *httptest.Server) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return Call{Client: server.Client(), Path: "/chat", Model: plugin.Model{Provider: "p", ID: "m", BaseURL: server.URL, APIKey: key}}, server
+	return Call{Client: server.Client(), Body: Fixed(nil), Path: "/chat", Model: plugin.Model{Provider: "p", ID: "m", BaseURL: server.URL, APIKey: key}}, server
 }
 
 type transport func(*http.Request) (*http.Response, error)
@@ -57,7 +57,7 @@ func scripted(status int, header http.Header, write func(context.Context, io.Wri
 		}()
 		return &http.Response{StatusCode: status, Header: header, Body: reader}, nil
 	})}
-	return Call{Client: client, Model: plugin.Model{Provider: "p", ID: "m", BaseURL: "https://u:hunter22@models.test/v1?token=abcdefgh", APIKey: key, IdleTimeout: time.Minute}}
+	return Call{Client: client, Body: Fixed(nil), Model: plugin.Model{Provider: "p", ID: "m", BaseURL: "https://u:hunter22@models.test/v1?token=abcdefgh", APIKey: key, IdleTimeout: time.Minute}}
 }
 
 func answering(status int, header http.Header, body string) Call {
