@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -98,7 +99,7 @@ func (s *store) queueEvents(batch *pgx.Batch, r receipt, change plugin.Change) *
 	}
 	type event = plugin.Event
 	attempts := func(e event) int64 { return int64(e.Attempts) }
-	due := func(e event) int64 { return toMillis(e.Due) }
+	due := func(e event) int64 { return unixms.Of(e.Due) }
 	result := func(e event) []byte { return e.Result }
 	updated, added := change.Updates, change.Enqueue
 	return batch.Queue(`SELECT * FROM openclaw_write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,

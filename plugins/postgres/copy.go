@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -134,7 +135,7 @@ func (in *importer) add(ctx context.Context, item plugin.StoreItem) error {
 		}
 		in.lastEventID = max(in.lastEventID, e.ID)
 		return in.gather(ctx, "openclaw_events", []string{"id", "queue", "lane", "key", "state", "attempts", "due", "created", "result", "payload"},
-			e.ID, []byte(e.Queue), []byte(e.Lane), key, string(e.State), e.Attempts, toMillis(e.Due), toMillis(e.Created), []byte(e.Result), []byte(e.Payload))
+			e.ID, []byte(e.Queue), []byte(e.Lane), key, string(e.State), e.Attempts, unixms.Of(e.Due), unixms.Of(e.Created), []byte(e.Result), []byte(e.Payload))
 	case item.Session != nil:
 		return in.gather(ctx, "openclaw_sessions", []string{"key", "id", "agent", "updated", "data"}, sessionValues(*item.Session)...)
 	case item.Entry != nil:

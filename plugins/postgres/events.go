@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -26,7 +27,7 @@ func scanEvent(row pgx.CollectableRow) (e plugin.Event, err error) {
 }
 
 func (s *store) Enqueue(ctx context.Context, event plugin.Event) (stored plugin.Event, fresh bool, err error) {
-	event.State, event.Due, event.Created = plugin.EventPending, fromMillis(toMillis(event.Due)), fromMillis(createdMillis(event))
+	event.State, event.Due, event.Created = plugin.EventPending, unixms.Time(unixms.Of(event.Due)), unixms.Time(createdMillis(event))
 	for {
 		if event.ID, err = s.write(ctx, plugin.Change{Enqueue: []plugin.Event{event}}); err != nil {
 			return plugin.Event{}, false, err
@@ -77,7 +78,7 @@ func (s *store) Prune(ctx context.Context, before time.Time) error {
 	for deleted := int64(pruneStep); deleted == pruneStep; {
 		err := s.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {
 			tag, err := conn.Exec(ctx, `DELETE FROM openclaw_events WHERE id = ANY (ARRAY(SELECT id FROM openclaw_events
-				WHERE state IN ('done', 'failed') AND created < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))`, toMillis(before), pruneStep)
+				WHERE state IN ('done', 'failed') AND created < $1 LIMIT $2 FOR UPDATE SKIP LOCKED))`, unixms.Of(before), pruneStep)
 			deleted = tag.RowsAffected()
 			return err
 		})

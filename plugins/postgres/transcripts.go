@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -64,7 +65,7 @@ func queueTranscripts(batch *pgx.Batch, change plugin.Change) {
 }
 
 func sessionValues(s plugin.Session) []any {
-	return []any{[]byte(s.Key), []byte(s.ID), []byte(s.AgentID), toMillis(s.Updated), []byte(s.Data)}
+	return []any{[]byte(s.Key), []byte(s.ID), []byte(s.AgentID), unixms.Of(s.Updated), []byte(s.Data)}
 }
 
 func entryValues(entry plugin.Entry) []any {

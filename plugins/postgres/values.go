@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 )
 
 // text scans a bytea into a string.
@@ -21,22 +23,8 @@ type millis time.Time
 
 // ScanInt64 is how the driver hands over a bigint.
 func (m *millis) ScanInt64(value pgtype.Int8) error {
-	*m = millis(fromMillis(value.Int64))
+	*m = millis(unixms.Time(value.Int64))
 	return nil
-}
-
-func toMillis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMilli()
-}
-
-func fromMillis(value int64) time.Time {
-	if value == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(value)
 }
 
 // column returns one field of each row, for an array parameter.

@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -112,21 +111,6 @@ func first[T any](values []T, err error) (value T, _ error) {
 func scanNumber(rows *sql.Rows) (number int64, err error) {
 	err = rows.Scan(&number)
 	return number, err
-}
-
-// toMillis stores the zero time as 0.
-func toMillis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMilli()
-}
-
-func fromMillis(millis int64) time.Time {
-	if millis == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis)
 }
 
 // rowLimit turns a filter's "no limit" into SQLite's.

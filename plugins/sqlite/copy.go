@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -89,7 +90,7 @@ func (tx *transaction) importItem(item plugin.StoreItem) error {
 			tx.lanes[laneName{e.Queue, e.Lane}] = struct{}{}
 		}
 		return tx.exec(`INSERT INTO events (id, queue, lane, key, state, attempts, due, created, result, payload) VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?)`,
-			e.ID, e.Queue, e.Lane, e.Key, string(e.State), e.Attempts, toMillis(e.Due), toMillis(e.Created), []byte(e.Result), []byte(e.Payload))
+			e.ID, e.Queue, e.Lane, e.Key, string(e.State), e.Attempts, unixms.Of(e.Due), unixms.Of(e.Created), []byte(e.Result), []byte(e.Payload))
 	case item.Session != nil:
 		return tx.writeTranscripts(plugin.Change{Sessions: []plugin.Session{*item.Session}})
 	case item.Entry != nil:

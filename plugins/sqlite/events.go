@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -21,7 +22,7 @@ const (
 func scanEvent(rows *sql.Rows) (e plugin.Event, err error) {
 	var due, created int64
 	err = rows.Scan(&e.ID, &e.Queue, &e.Lane, &e.Key, (*string)(&e.State), &e.Attempts, &due, &created, (*[]byte)(&e.Result), (*[]byte)(&e.Payload))
-	e.Due, e.Created = fromMillis(due), fromMillis(created)
+	e.Due, e.Created = unixms.Time(due), unixms.Time(created)
 	return e, err
 }
 
@@ -53,7 +54,7 @@ func (tx *transaction) enqueue(e plugin.Event) (_ plugin.Event, fresh bool, err 
 	if e.Created.IsZero() {
 		e.Created = time.Now()
 	}
-	due, created := toMillis(e.Due), toMillis(e.Created)
+	due, created := unixms.Of(e.Due), unixms.Of(e.Created)
 	// Unlike ON CONFLICT, the WHERE leaves the counter of IDs alone, so a repeat writes nothing.
 	result, err := tx.change(`INSERT INTO events (queue, lane, key, state, attempts, due, created, result, payload)
 		SELECT ?1, ?2, nullif(?3, ''), 'pending', ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM events WHERE key = ?3)`,
@@ -65,7 +66,7 @@ func (tx *transaction) enqueue(e plugin.Event) (_ plugin.Event, fresh bool, err 
 		return e, false, err
 	}
 	tx.lanes[laneName{e.Queue, e.Lane}] = struct{}{}
-	e.State, e.Due, e.Created = plugin.EventPending, fromMillis(due), fromMillis(created)
+	e.State, e.Due, e.Created = plugin.EventPending, unixms.Time(due), unixms.Time(created)
 	e.ID, err = result.LastInsertId()
 	return e, true, err
 }
@@ -96,7 +97,7 @@ func (tx *transaction) update(e plugin.Event) error {
 	}
 	tx.lanes[name] = struct{}{}
 	return tx.exec(`UPDATE events SET state = ?, attempts = ?, due = ?, result = ? WHERE id = ?`,
-		string(e.State), e.Attempts, toMillis(e.Due), []byte(e.Result), e.ID)
+		string(e.State), e.Attempts, unixms.Of(e.Due), []byte(e.Result), e.ID)
 }
 
 func (tx *transaction) heads() ([]head, error) {
@@ -120,7 +121,7 @@ func (s *store) Claim(ctx context.Context, queue string, now time.Time, _ time.D
 	for {
 		lease, lane, nextDue := s.leases.claim(queue, now.UnixMilli())
 		if lease == (plugin.Lease{}) {
-			return plugin.Claim{NextDue: fromMillis(nextDue)}, nil
+			return plugin.Claim{NextDue: unixms.Time(nextDue)}, nil
 		}
 		events, err := read(ctx, s, scanEvent, selectEvents+pendingOnly+`AND queue = ? AND lane = ? ORDER BY id`, queue, lane)
 		if err == nil && len(events) > 0 && !events[0].Due.After(now) {
@@ -185,7 +186,7 @@ func (s *store) Prune(ctx context.Context, before time.Time) error {
 		began := time.Now()
 		err := s.write(ctx, true, func(tx *transaction) (err error) {
 			deleted, err = tx.count(`DELETE FROM events WHERE id IN (SELECT id FROM events INDEXED BY events_finished
-				WHERE state <> 'pending' AND state IN ('done', 'failed') AND created < ? LIMIT ?)`, toMillis(before), pruneStep)
+				WHERE state <> 'pending' AND state IN ('done', 'failed') AND created < ? LIMIT ?)`, unixms.Of(before), pruneStep)
 			return err
 		})
 		if err != nil {

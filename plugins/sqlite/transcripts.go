@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 
+	"github.com/openclaw-go/openclaw/plugins/internal/unixms"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -13,7 +14,7 @@ const selectSessions = `SELECT key, id, agent, updated, data FROM sessions `
 func scanSession(rows *sql.Rows) (session plugin.Session, err error) {
 	var updated int64
 	err = rows.Scan(&session.Key, &session.ID, &session.AgentID, &updated, (*[]byte)(&session.Data))
-	session.Updated = fromMillis(updated)
+	session.Updated = unixms.Time(updated)
 	return session, err
 }
 
@@ -62,7 +63,7 @@ func (tx *transaction) writeTranscripts(change plugin.Change) error {
 	for _, session := range change.Sessions {
 		err := tx.exec(`INSERT INTO sessions (key, id, agent, updated, data) VALUES (?1, ?2, ?3, ?4, ?5)
 			ON CONFLICT (key) DO UPDATE SET id = ?2, agent = ?3, updated = ?4, data = ?5`,
-			session.Key, session.ID, session.AgentID, toMillis(session.Updated), []byte(session.Data))
+			session.Key, session.ID, session.AgentID, unixms.Of(session.Updated), []byte(session.Data))
 		if err != nil {
 			return err
 		}
