@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/openclaw-go/openclaw/plugins/postgres/postgrestest"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -77,6 +78,26 @@ func strayLeases(t *testing.T, c *cluster) {
 	p.setDown(false)
 	want(t, "the freed name", string(freed().Data), "MARK")
 	want(t, "the freed lane", claim(t, other).Lease.Name, "in/a")
+}
+
+// noListener has a server that is full: the pool has a connection, and the listener gets none.
+func noListener(t *testing.T, c *cluster) {
+	url, p := c.Database(t), newProxy(t, c)
+	s := mustOpen(t, p.url(url), quickTiming())
+	missed := expect(t, s, plugin.TopicMissed)
+	p.shutOut.Store(new("LISTEN"))
+	postgrestest.Exec(t, url, fmt.Sprintf(`SELECT pg_terminate_backend(pid) FROM pg_locks
+		WHERE locktype = 'advisory' AND classid::bigint << 32 | objid::bigint = %d`, s.id))
+	eventually(t, "the listener to be refused", func() bool { return p.refused.Load() > 0 })
+	enqueue(t, s, "a")
+	for range 3 {
+		var held plugin.Claim
+		eventually(t, "the lane to be free", func() bool { held = claim(t, s); return len(held.Events) > 0 })
+		check(t, s.Release(t.Context(), held.Lease))
+	}
+	eventually(t, "the server to count as present", func() bool { return s.awaySince.Load() == nil })
+	p.shutOut.Store(nil)
+	missed()
 }
 
 func deadReplica(t *testing.T, c *cluster) {

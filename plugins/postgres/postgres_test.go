@@ -40,6 +40,7 @@ func TestWithAServer(t *testing.T) {
 		{"a write whose answer is lost counts once", lostAnswers},
 		{"a write that never arrived is sent again", lostRequests},
 		{"a lease that nobody got is released", strayLeases},
+		{"leases end while the listener has no connection", noListener},
 		{"a dead replica's leases end", deadReplica},
 		{"an outage ends in a clear error, and then in recovery", outage},
 		{"a restart keeps the leases of the living", restart},

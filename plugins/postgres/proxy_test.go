@@ -15,6 +15,9 @@ type proxy struct {
 	server   string
 	// fault, unless nil, strikes the next request that holds its mark.
 	fault atomic.Pointer[fault]
+	// shutOut, unless nil, breaks every connection with a request that holds it. refused counts them.
+	shutOut atomic.Pointer[string]
+	refused atomic.Int64
 
 	mu   sync.Mutex
 	down bool
@@ -83,6 +86,10 @@ func (p *proxy) serve(client net.Conn) {
 	}
 	var struck atomic.Pointer[fault]
 	go relay(client, server, func(request []byte) bool {
+		if mark := p.shutOut.Load(); mark != nil && bytes.Contains(request, []byte(*mark)) {
+			p.refused.Add(1)
+			return false
+		}
 		f := p.fault.Load()
 		if f == nil || !bytes.Contains(request, []byte(f.mark)) || !p.fault.CompareAndSwap(f, nil) {
 			return true

@@ -94,37 +94,61 @@ func (w *watch) run(life context.Context) {
 	for {
 		err := w.keepWatch(life)
 		w.disconnect()
+		if life.Err() == nil && !isNewer(err) {
+			w.log.Warn("the connection to PostgreSQL was lost; reconnecting", "error", w.explain(err))
+			err = w.rejoin(life)
+		}
 		if life.Err() != nil {
 			return
-		}
-		if errors.As(err, new(newerError)) {
+		} else if err != nil {
 			w.refuse(err)
 			w.log.Error("this replica can no longer use the store", "error", w.explain(err))
 			return
 		}
-		w.awaySince.Store(new(time.Now()))
-		w.log.Warn("the connection to PostgreSQL was lost; reconnecting", "error", w.explain(err))
-		if !w.rejoin(life) {
-			return
-		}
-		w.log.Info("PostgreSQL is back", "after", time.Since(*w.awaySince.Swap(nil)).Round(time.Millisecond))
-		w.incoming.add(plugin.Signal{Topic: plugin.TopicMissed})
 	}
 }
 
-func (w *watch) rejoin(life context.Context) bool {
+func isNewer(err error) bool { return errors.As(err, new(newerError)) }
+
+// rejoin fails only when the store is closed, or a newer build has changed the tables.
+func (w *watch) rejoin(life context.Context) error {
+	lost := time.Now()
+	w.awaySince.Store(&lost)
 	w.reconnected = true
 	w.pool.Reset()
 	for pause := time.Duration(0); sleep(life, pause); pause = nextPause(pause) {
-		err := w.join(life)
-		if err == nil {
-			return true
+		refusal := w.join(life)
+		if refusal == nil {
+			w.awaySince.Store(nil)
+			w.log.Info("PostgreSQL is back", "after", time.Since(lost).Round(time.Millisecond))
+			w.incoming.add(plugin.Signal{Topic: plugin.TopicMissed})
+			return nil
 		}
-		if !isTransient(err) && life.Err() == nil {
-			w.complain("cannot reconnect to PostgreSQL", err)
+		switch err := w.borrowRound(life); {
+		case isNewer(err):
+			return err
+		case err == nil:
+			w.awaySince.Store(nil)
+			w.complain("cannot listen to the other replicas, so their news comes late", refusal)
+		default:
+			w.awaySince.CompareAndSwap(nil, new(time.Now()))
+			if !isTransient(refusal) && life.Err() == nil {
+				w.complain("cannot reconnect to PostgreSQL", refusal)
+			}
 		}
 	}
-	return false
+	return life.Err()
+}
+
+// borrowRound makes a round on a connection of the pool, which may have some while a full server refuses the watch's own.
+func (w *watch) borrowRound(life context.Context) error {
+	if pool := w.pool.Stat(); pool.IdleConns()+pool.AcquiredConns() == 0 {
+		return errors.New("the pool has no connection either")
+	}
+	// The server may have restarted between two such rounds, so they take nobody for dead.
+	w.others = nil
+	_, err := w.try(life, w.makeRound)
+	return err
 }
 
 // complain logs a fault that repeats only once. No error ends the repetition.
@@ -150,10 +174,10 @@ func (w *watch) keepWatch(life context.Context) error {
 		if !timeIsUp || life.Err() != nil {
 			return lostError{err}
 		}
-		switch err := w.makeRound(life); {
+		switch err := w.makeRound(life, w.conn); {
 		case w.conn.IsClosed():
 			return lostError{cmp.Or(err, pgconn.ErrConnClosed)}
-		case errors.As(err, new(newerError)) || errorCode(err) == codeReadOnly:
+		case isNewer(err) || errorCode(err) == codeReadOnly:
 			return err
 		default:
 			w.complain("cannot look for lapsed leases", err)
@@ -161,13 +185,13 @@ func (w *watch) keepWatch(life context.Context) error {
 	}
 }
 
-func (w *watch) makeRound(life context.Context) error {
+func (w *watch) makeRound(life context.Context, conn *pgx.Conn) error {
 	ctx, cancel := context.WithTimeout(life, w.attempt)
 	defer cancel()
 	var version int
 	var young bool
 	var known, locked, own, lapsed []int64
-	err := w.conn.QueryRow(ctx, `SELECT (SELECT max(version) FROM openclaw_format), now() - pg_postmaster_start_time() < $2,
+	err := conn.QueryRow(ctx, `SELECT (SELECT max(version) FROM openclaw_format), now() - pg_postmaster_start_time() < $2,
 		ARRAY(SELECT id FROM openclaw_replicas WHERE id <> $1), ARRAY(`+heldLocks+`),
 		ARRAY(SELECT token FROM openclaw_leases WHERE token IS NOT NULL AND holder = $1),
 		ARRAY(SELECT token FROM openclaw_leases WHERE expires <= now())`, w.id, w.comeback).
@@ -185,7 +209,7 @@ func (w *watch) makeRound(life context.Context) error {
 	if len(strays)+len(lapsed)+len(dead) == 0 {
 		return nil
 	}
-	return w.sweep(ctx, strays, dead)
+	return w.sweep(ctx, conn, strays, dead)
 }
 
 // judge returns the replicas whose lock has been missing for long enough. After a
@@ -219,14 +243,14 @@ func (w *watch) judge(known, locked []int64, maybeRestarted bool, now time.Time)
 const formerSenders = 1000
 
 // sweep waits for no lock: a lease that is in the middle of a commit is left to the next round.
-func (w *watch) sweep(ctx context.Context, strays, dead []int64) error {
-	freed, err := list(ctx, w.conn, scanFreed, `SELECT * FROM openclaw_release(ARRAY(SELECT token FROM openclaw_leases
+func (w *watch) sweep(ctx context.Context, conn *pgx.Conn, strays, dead []int64) error {
+	freed, err := list(ctx, conn, scanFreed, `SELECT * FROM openclaw_release(ARRAY(SELECT token FROM openclaw_leases
 		WHERE token IS NOT NULL AND (expires <= now() OR token = ANY ($1) OR holder = ANY ($2)) FOR UPDATE SKIP LOCKED))`, strays, dead)
 	if w.announce(freed...); err != nil || len(dead) == 0 {
 		return err
 	}
 	// Of several replicas that have come to the same verdict, one deletes the row and tells the others.
-	gone, err := list(ctx, w.conn, pgx.RowTo[int64], `DELETE FROM openclaw_replicas r WHERE id = ANY ($1) AND id NOT IN (`+heldLocks+`)
+	gone, err := list(ctx, conn, pgx.RowTo[int64], `DELETE FROM openclaw_replicas r WHERE id = ANY ($1) AND id NOT IN (`+heldLocks+`)
 		AND NOT EXISTS (SELECT FROM openclaw_leases WHERE token IS NOT NULL AND holder = r.id) RETURNING id`, dead)
 	for _, id := range gone {
 		w.log.Warn("a replica has gone without a word; its work is taken over", "replica", replicaName(id))
