@@ -44,14 +44,20 @@ func (a *admitted) add(runID, sessionKey string) (added bool, err error) {
 
 // adopt counts what a claim shows to be waiting, whichever process accepted it.
 func (r *Runner) adopt(events []plugin.Event) {
-	if r.Peers != nil {
-		r.tracker.reopen(events)
-	}
 	r.admitted.mu.Lock()
-	defer r.admitted.mu.Unlock()
 	for _, event := range events {
 		if r.admitted.sessions[event.Key] == "" {
 			r.admitted.count(event.Key, event.Lane)
+		}
+	}
+	r.admitted.mu.Unlock()
+	if r.Peers == nil {
+		return
+	}
+	// This process may have been frozen since the claim, while another did the work.
+	for _, runID := range r.tracker.note(events) {
+		if r.isOver(runID) {
+			r.admitted.remove(runID)
 		}
 	}
 }

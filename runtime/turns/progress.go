@@ -56,7 +56,7 @@ func (t *turn) publish(progress Progress) {
 		return
 	}
 	t.steps++
-	news := report{Progress: progress, Attempt: t.lease.Token, Step: t.steps}
+	news := report{Progress: progress, Attempt: t.lease.Token, Step: t.steps, TakenOver: t.first.Attempts > 0}
 	t.accept(news)
 	news.Input, news.Text = new(t.first.input.outline()), t.Settings.Mask.Text(news.Text)
 	if arguments := string(news.Call.Arguments); arguments != "" {

@@ -16,6 +16,8 @@ const (
 	topicDismiss  = "turns.dismiss"
 	// longestSilence is the most time between two looks at a run that waits, and how long an ended one is remembered.
 	longestSilence = time.Minute
+	// longestFreeze is how long an ended run is remembered if a replica may still have a report of it to send.
+	longestFreeze = time.Hour
 )
 
 // report is a step of a run as replicas tell it.
@@ -24,6 +26,8 @@ type report struct {
 	// Attempt differs for each holder of the run, which numbers its steps.
 	Attempt int64 `json:"attempt"`
 	Step    int   `json:"step"`
+	// TakenOver is true when an earlier holder had begun the run.
+	TakenOver bool `json:"takenOver,omitempty"`
 }
 
 // tracker follows the runs of all replicas. Signals can be lost, and can come
@@ -41,18 +45,19 @@ type tracked struct {
 	gap     bool
 	// ended runs are kept for a while, against late reports. found is true when the store told of the end before any report did.
 	ended, found bool
+	takenOver    bool
 	// silence is how long after heard the store is asked.
 	heard   time.Time
 	silence time.Duration
 }
 
-// get needs mu.
-func (k *tracker) get(runID string) *tracked {
+// get needs mu. The silence is that of a run that is new.
+func (k *tracker) get(runID string, silence time.Duration) *tracked {
 	if k.runs == nil {
 		k.runs = map[string]*tracked{}
 	}
 	if k.runs[runID] == nil {
-		k.runs[runID] = &tracked{heard: time.Now(), silence: peers.PollInterval}
+		k.runs[runID] = &tracked{heard: time.Now(), silence: silence}
 	}
 	return k.runs[runID]
 }
@@ -61,17 +66,18 @@ func (k *tracker) get(runID string) *tracked {
 func (k *tracker) admit(news report) (fresh, gap bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	run := k.get(news.RunID)
+	run := k.get(news.RunID, peers.PollInterval)
+	run.takenOver = run.takenOver || news.TakenOver
 	switch {
 	case run.found:
 		run.found = news.Stage != StageEnd
 		return false, false
-	case news.Stage == StageStart:
-		*run = tracked{attempt: news.Attempt, step: news.Step - 1}
 	case news.Stage == StageEnd:
 		run.ended = true
 	case run.ended:
 		return false, false
+	case news.Stage == StageStart:
+		run.attempt, run.step, run.gap = news.Attempt, news.Step-1, false
 	case run.attempt == 0:
 		run.attempt, run.gap = news.Attempt, true
 	case run.attempt != news.Attempt:
@@ -101,7 +107,7 @@ func (k *tracker) silent(all bool) (runIDs []string) {
 	defer k.mu.Unlock()
 	for id, run := range k.runs {
 		switch quiet := time.Since(run.heard); {
-		case run.ended && quiet > longestSilence:
+		case run.ended && quiet > longestSilence && (!run.found && !run.takenOver || quiet > longestFreeze):
 			delete(k.runs, id)
 		case !run.ended && (all || quiet >= run.silence):
 			runIDs, run.heard = append(runIDs, id), time.Now()
@@ -117,7 +123,7 @@ func (k *tracker) silent(all bool) (runIDs []string) {
 func (k *tracker) find(runID string) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	run := k.get(runID)
+	run := k.get(runID, peers.PollInterval)
 	if run.ended {
 		return false
 	}
@@ -125,14 +131,49 @@ func (k *tracker) find(runID string) bool {
 	return true
 }
 
-// reopen follows events that are pending for certain. One may have ended before, and been retried.
-func (k *tracker) reopen(events []plugin.Event) {
+// endOf returns when a run was heard to have ended, or the zero time.
+func (k *tracker) endOf(runID string) time.Time {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if run := k.runs[runID]; run != nil && run.ended {
+		return run.heard
+	}
+	return time.Time{}
+}
+
+// reopen follows a run again that the store has shown as pending after its end: it was parked, and is retried.
+func (k *tracker) reopen(runID string, end time.Time) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if run := k.runs[runID]; run != nil && run.ended && run.heard.Equal(end) {
+		delete(k.runs, runID)
+		k.get(runID, peers.PollInterval)
+	}
+}
+
+// note follows runs that nobody here may be waiting for, and so seldom asks about them. It returns those that have ended.
+func (k *tracker) note(events []plugin.Event) (ended []string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, event := range events {
-		run := k.get(event.Key)
-		run.ended, run.found = false, false
+		if k.get(event.Key, longestSilence).ended {
+			ended = append(ended, event.Key)
+		}
 	}
+	return ended
+}
+
+// isOver is for a sign of life from a run. After the run's end, only the store can tell a retry from a holder that is late.
+func (r *Runner) isOver(runID string) bool {
+	end := r.tracker.endOf(runID)
+	if end.IsZero() {
+		return false
+	}
+	if event, err := r.Store.Event(r.open, runID); err != nil || event.State != plugin.EventPending {
+		return true
+	}
+	r.tracker.reopen(runID, end)
+	return false
 }
 
 // expect makes sure that this process learns of a stored run's end, whichever signals are lost.
@@ -140,11 +181,14 @@ func (r *Runner) expect(runID string) {
 	if r.Peers != nil {
 		r.tracker.mu.Lock()
 		defer r.tracker.mu.Unlock()
-		r.tracker.get(runID)
+		r.tracker.get(runID, 0).silence = peers.PollInterval
 	}
 }
 
 func (r *Runner) accept(news report) {
+	if news.Stage == StageStart && r.isOver(news.RunID) {
+		return
+	}
 	if fresh, gap := r.tracker.admit(news); fresh {
 		news.Gap = gap
 		r.deliver(news.Progress)

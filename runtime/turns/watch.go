@@ -84,6 +84,7 @@ func (r *Runner) Do(ctx context.Context, request Request, stream func(text strin
 func (r *Runner) Wait(ctx context.Context, runID string) (Outcome, error) {
 	w, unwatch := r.watch(runID, false)
 	defer unwatch()
+	earlierEnd := r.tracker.endOf(runID)
 	event, err := r.Store.Event(ctx, runID)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("the run %s: %w", runID, err)
@@ -91,6 +92,7 @@ func (r *Runner) Wait(ctx context.Context, runID string) (Outcome, error) {
 	if event.State != plugin.EventPending {
 		return records.Decode[Outcome](event.Result)
 	}
+	r.tracker.reopen(runID, earlierEnd)
 	r.expect(runID)
 	defer queue.Yield(ctx)()
 	return r.follow(ctx, w, nil)
