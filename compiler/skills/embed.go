@@ -95,20 +95,20 @@ func (r *resolver) checkBudget(agentID string, skills []plan.Skill, given []plan
 		limits.MaxChars, key = *own, []string{"agents", "entries", agentID, "skillsLimits", "maxSkillsPromptChars"}
 	}
 	block := plan.SkillsPrompt(skills, given, typicalSkillsDir, limits)
-	offered := -len(block.Cut)
-	for _, skill := range given {
-		if skill.Entry != "" {
-			offered++
-		}
-	}
 	var said *diag.Diagnostic
 	switch {
-	case len(block.Cut) > 0:
-		if offered == limits.MaxSkills {
+	case block.Cut > 0:
+		var offered []string
+		for _, skill := range given {
+			if skill.Entry != "" {
+				offered = append(offered, skills[skill.Skill].Name)
+			}
+		}
+		if block.Listed == limits.MaxSkills {
 			key = []string{"skills", "limits", "maxSkillsInPrompt"}
 		}
 		said = r.diags.Warnf(diag.SkillLimit, r.configPos(key), "the prompt of agent %q has room for %d of its %d skills, so the model may never see %s",
-			agentID, offered, offered+len(block.Cut), someOf(block.Cut))
+			agentID, block.Listed, len(offered), someOf(offered[block.Listed:]))
 	case block.Shortened:
 		said = r.diags.Notef(diag.SkillLimit, r.configPos(key), "the skills of agent %q take more than %d characters, so its prompt shortens their descriptions", agentID, limits.MaxChars)
 	default:

@@ -141,8 +141,11 @@ func (a *Agent) skillEnviron() []string {
 	s := a.shared.Settings
 	added := map[string]string{}
 	for _, given := range a.skills() {
-		skill := s.Plan.Skills[given.Skill]
-		entry := s.Config.Skills.Entries[skill.Key]
+		skill := &s.Plan.Skills[given.Skill]
+		entry, configured := s.Config.Skills.Entries[skill.Key]
+		if !configured && len(skill.Env) == 0 && skill.PrimaryEnv == "" {
+			continue
+		}
 		for _, name := range slices.Concat(skill.Env, slices.Collect(maps.Keys(entry.Env)), []string{skill.PrimaryEnv}) {
 			value := cmp.Or(s.Getenv(name), added[name], entry.Env[name])
 			if name == skill.PrimaryEnv {

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"bytes"
 	"fmt"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -20,14 +22,17 @@ type SkillsBlock struct {
 	Text string
 	// Shortened says that descriptions were shortened or left out.
 	Shortened bool
-	// Cut names the skills that did not fit.
-	Cut []string
+	// Listed counts the skills that it offers, and Cut those after them that did not fit.
+	Listed, Cut int
 }
 
 const (
 	skillsOpening = "Skills are instructions for particular jobs. When one fits the request, read the file at its location first, and follow it.\n" +
 		"In that file, relative paths and {baseDir} stand for the folder that holds it.\n"
 	skillsShortened = "Descriptions are shortened or absent here, to save room.\n"
+	skillsClosing   = "</available_skills>"
+
+	locationOpening = "    <location>"
 
 	descriptionOpening, descriptionClosing = "    <description>", "</description>\n"
 	// The bounds of a shortened description.
@@ -41,99 +46,126 @@ func RenderSkillEntry(skill Skill) string {
 		opening, closing = "", ""
 	}
 	return "  <skill>\n    <name>" + escapeXML(skill.Name) + "</name>\n" + opening + escapeXML(skill.Description) + closing +
-		"    <location>" + escapeXML(skill.Folder) + "/SKILL.md</location>\n  </skill>\n"
+		locationOpening + escapeXML(skill.Folder) + "/SKILL.md</location>\n  </skill>\n"
 }
 
 // SkillsPrompt joins the given skills' entries, with their locations under dir.
 // Over budget, descriptions shrink, then go, and then the list is cut at its end.
 func SkillsPrompt(skills []Skill, given []AgentSkill, dir string, limits SkillLimits) SkillsBlock {
-	c := skillCatalog{skills: skills, location: "<location>" + escapeXML(strings.TrimRight(dir, `/\`)) + "/"}
+	c := &skillCatalog{skills: skills, dir: escapeXML(strings.TrimRight(dir, `/\`)) + "/"}
 	for _, skill := range given {
-		if skill.Entry != "" {
-			c.offered = append(c.offered, skill)
+		if skill.Entry == "" {
+			continue
+		}
+		if c.offered++; len(c.first) < limits.MaxSkills {
+			c.first = append(c.first, skill)
 		}
 	}
-	count := min(len(c.offered), max(limits.MaxSkills, 0))
-	block := SkillsBlock{Text: c.render(count, wholeDescriptions)}
-	if utf8.RuneCountInString(block.Text) > limits.MaxChars {
+	count, length := len(c.first), wholeDescriptions
+	if c.wholeSize() > limits.MaxChars {
 		var spare int
-		count, spare = c.countWithoutDescriptions(count, limits.MaxChars)
-		length := c.descriptionLength(count, spare)
-		block = SkillsBlock{Text: c.render(count, length), Shortened: count > 0}
+		count, spare = c.countWithoutDescriptions(limits.MaxChars)
+		length = c.descriptionLength(count, spare)
 	}
-	for _, skill := range c.offered[count:] {
-		block.Cut = append(block.Cut, skills[skill.Skill].Name)
-	}
-	return block
+	return SkillsBlock{Text: c.render(count, length), Shortened: count > 0 && length != wholeDescriptions, Listed: count, Cut: c.offered - count}
 }
 
 const wholeDescriptions = -1
 
+// skillCatalog measures before it writes, and in buffers that it reuses: its garbage would stay in an idle gateway.
 type skillCatalog struct {
-	skills  []Skill
-	offered []AgentSkill
-	// location opens an entry's <location> element, up to the skill's own folder.
-	location string
+	skills []Skill
+	// first are those of the offered skills that the limit on their number lets in.
+	first   []AgentSkill
+	offered int
+	dir     string
+
+	entryBuffer, descriptionBuffer []byte
 }
 
 // render lists the first count skills, with descriptions of at most length characters.
-func (c skillCatalog) render(count, length int) string {
+func (c *skillCatalog) render(count, length int) string {
 	if count == 0 {
 		return ""
 	}
-	opening, closing := c.frame(count, length)
+	opening := c.opening(count, length)
+	size := len(opening) + len(skillsClosing)
+	for i := range count {
+		size += len(c.entry(i, length))
+	}
 	var text strings.Builder
+	text.Grow(size)
 	text.WriteString(opening)
 	for i := range count {
-		text.WriteString(c.entry(i, length))
+		text.Write(c.entry(i, length))
 	}
-	text.WriteString(closing)
+	text.WriteString(skillsClosing)
 	return text.String()
 }
 
-func (c skillCatalog) frame(count, length int) (opening, closing string) {
-	opening = skillsOpening
+func (c *skillCatalog) opening(count, length int) string {
+	var shortened, cut string
 	if length != wholeDescriptions {
-		opening += skillsShortened
+		shortened = skillsShortened
 	}
-	if count < len(c.offered) {
-		opening += fmt.Sprintf("Only %d of the %d skills fit in this list.\n", count, len(c.offered))
+	if count < c.offered {
+		cut = fmt.Sprintf("Only %d of the %d skills fit in this list.\n", count, c.offered)
 	}
-	return opening + "\n<available_skills>\n", "</available_skills>"
+	return skillsOpening + shortened + cut + "\n<available_skills>\n"
 }
 
-func (c skillCatalog) entry(i, length int) string {
-	entry := c.offered[i].Entry
-	if length != wholeDescriptions {
-		skill := c.skills[c.offered[i].Skill]
-		skill.Description = shortenDescription(skill.Description, length)
-		entry = RenderSkillEntry(skill)
-	}
-	// Names and descriptions are escaped, so this is the element itself.
-	return strings.Replace(entry, "<location>", c.location, 1)
-}
-
-// countWithoutDescriptions returns how many of the first most skills fit as
-// names and locations, and how many characters that leaves.
-func (c skillCatalog) countWithoutDescriptions(most, maxChars int) (count, spare int) {
-	for i, used := 0, 0; i < most && used <= maxChars; i++ {
-		used += utf8.RuneCountInString(c.entry(i, 0))
-		if opening, closing := c.frame(i+1, 0); len(opening)+used+len(closing) <= maxChars {
-			count, spare = i+1, maxChars-len(opening)-used-len(closing)
+// entry is valid until the next call.
+func (c *skillCatalog) entry(i, length int) []byte {
+	// Names and descriptions are escaped, so these are the elements themselves.
+	head, location, _ := strings.Cut(c.first[i].Entry, locationOpening)
+	text := c.entryBuffer[:0]
+	if length == wholeDescriptions {
+		text = append(text, head...)
+	} else {
+		head, _, _ = strings.Cut(head, descriptionOpening)
+		text = append(text, head...)
+		if description := c.description(i, length); len(description) > 0 {
+			text = append(appendEscaped(append(text, descriptionOpening...), description), descriptionClosing...)
 		}
 	}
-	return count, spare
+	c.entryBuffer = append(append(append(text, locationOpening...), c.dir...), location...)
+	return c.entryBuffer
+}
+
+func (c *skillCatalog) wholeSize() int {
+	size := len(c.opening(len(c.first), wholeDescriptions)) + len(skillsClosing)
+	for i := range c.first {
+		size += countCharacters(c.entry(i, wholeDescriptions))
+	}
+	return size
+}
+
+// countWithoutDescriptions returns how many skills fit as names and locations, and how many characters that leaves.
+func (c *skillCatalog) countWithoutDescriptions(maxChars int) (count, spare int) {
+	sizes := make([]int, len(c.first)+1)
+	for i := range c.first {
+		sizes[i+1] = sizes[i] + countCharacters(c.entry(i, 0))
+	}
+	for count = len(c.first); count > 0; count-- {
+		if spare = maxChars - sizes[count] - len(skillsClosing); spare > 0 {
+			if spare -= len(c.opening(count, 0)); spare >= 0 {
+				return count, spare
+			}
+		}
+	}
+	return 0, 0
 }
 
 // descriptionLength returns the greatest length at which count descriptions fit in spare characters, or 0.
-func (c skillCatalog) descriptionLength(count, spare int) int {
+func (c *skillCatalog) descriptionLength(count, spare int) int {
 	if spare -= count * len(descriptionOpening+descriptionClosing); spare < 0 {
 		return 0
 	}
 	tooLong := sort.Search(longestDescription+1, func(length int) bool {
 		size := 0
 		for i := 0; i < count && size <= spare; i++ {
-			size += utf8.RuneCountInString(escapeXML(shortenDescription(c.skills[c.offered[i].Skill].Description, length)))
+			c.entryBuffer = appendEscaped(c.entryBuffer[:0], c.description(i, length))
+			size += countCharacters(c.entryBuffer)
 		}
 		return size > spare
 	})
@@ -143,28 +175,58 @@ func (c skillCatalog) descriptionLength(count, spare int) int {
 	return tooLong - 1
 }
 
-// shortenDescription puts a description on one line of at most length characters.
-func shortenDescription(description string, length int) string {
+// description is a skill's, on one line of at most length characters. It is valid until the next call.
+func (c *skillCatalog) description(i, length int) []byte {
 	if length == 0 {
-		return ""
+		return nil
 	}
-	short := make([]rune, 0, length+2)
-	for word := range strings.FieldsSeq(description) {
-		if len(short) > 0 {
-			short = append(short, ' ')
-		}
-		for _, r := range word {
-			if short = append(short, r); len(short) > length {
-				return strings.TrimRight(string(short[:length-1]), " ") + "…"
-			}
+	short, characters, fitting, gap := c.descriptionBuffer[:0], 0, 0, false
+	add := func(r rune) {
+		if short, characters = utf8.AppendRune(short, r), characters+1; characters < length {
+			fitting = len(short)
 		}
 	}
-	return string(short)
+	for _, r := range c.skills[c.first[i].Skill].Description {
+		if unicode.IsSpace(r) {
+			gap = characters > 0
+			continue
+		}
+		if gap {
+			add(' ')
+		}
+		if add(r); characters > length {
+			short = append(bytes.TrimRight(short[:fitting], " "), "…"...)
+			break
+		}
+		gap = false
+	}
+	c.descriptionBuffer = short
+	return short
+}
+
+// countCharacters is utf8.RuneCount without the copy that it makes of all but ASCII.
+func countCharacters(text []byte) (count int) {
+	for ; len(text) > 0; count++ {
+		_, size := utf8.DecodeRune(text)
+		text = text[size:]
+	}
+	return count
 }
 
 func escapeXML(text string) string {
-	for _, pair := range [...][2]string{{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {`"`, "&quot;"}, {"'", "&apos;"}} {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
+	if !strings.ContainsAny(text, `&<>"'`) {
+		return text
 	}
-	return text
+	return string(appendEscaped(make([]byte, 0, len(text)+len(text)/4), []byte(text)))
+}
+
+func appendEscaped(to, text []byte) []byte {
+	for _, b := range text {
+		if i := strings.IndexByte(`&<>"'`, b); i >= 0 {
+			to = append(to, [...]string{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"}[i]...)
+		} else {
+			to = append(to, b)
+		}
+	}
+	return to
 }

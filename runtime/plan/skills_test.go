@@ -2,7 +2,6 @@ package plan_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -39,7 +38,7 @@ func TestSkillsPromptKeepsTextAsText(t *testing.T) {
     <location>/state/R&amp;D/a/SKILL.md</location>
   </skill>
 </available_skills>`
-	if !strings.HasSuffix(block.Text, want) || block.Shortened || block.Cut != nil {
+	if !strings.HasSuffix(block.Text, want) || block.Shortened || block.Cut != 0 {
 		t.Errorf("got %+v", block)
 	}
 }
@@ -50,17 +49,17 @@ func TestSkillsPromptBudget(t *testing.T) {
 		limits     plan.SkillLimits
 		has, lacks string
 		shortened  bool
-		cut        []string
+		cut        int
 	}{
-		{plan.SkillLimits{MaxSkills: 9, MaxChars: 9000}, "tide </description>", "…", false, nil},
-		{plan.SkillLimits{MaxSkills: 2, MaxChars: 9000}, "Only 2 of the 3 skills", "…", false, []string{"skill-2"}},
-		{plan.SkillLimits{MaxSkills: 9, MaxChars: 1000}, "…</description>", "Only", true, nil},
-		{plan.SkillLimits{MaxSkills: 9, MaxChars: 620}, "skill-2", "<description>", true, nil},
-		{plan.SkillLimits{MaxSkills: 9, MaxChars: 550}, "Only 2 of the 3 skills", "skill-2", true, []string{"skill-2"}},
-		{plan.SkillLimits{MaxSkills: 9}, "", "skill", false, []string{"skill-0", "skill-1", "skill-2"}},
+		{plan.SkillLimits{MaxSkills: 9, MaxChars: 9000}, "tide </description>", "…", false, 0},
+		{plan.SkillLimits{MaxSkills: 2, MaxChars: 9000}, "Only 2 of the 3 skills", "…", false, 1},
+		{plan.SkillLimits{MaxSkills: 9, MaxChars: 1000}, "…</description>", "Only", true, 0},
+		{plan.SkillLimits{MaxSkills: 9, MaxChars: 620}, "skill-2", "<description>", true, 0},
+		{plan.SkillLimits{MaxSkills: 9, MaxChars: 550}, "Only 2 of the 3 skills", "skill-2", true, 1},
+		{plan.SkillLimits{MaxSkills: 9}, "", "skill", false, 3},
 	} {
 		block := plan.SkillsPrompt(skills, offerSkills(skills), "/s", c.limits)
-		if !strings.Contains(block.Text, c.has) || strings.Contains(block.Text, c.lacks) || block.Shortened != c.shortened || !slices.Equal(block.Cut, c.cut) {
+		if !strings.Contains(block.Text, c.has) || strings.Contains(block.Text, c.lacks) || block.Shortened != c.shortened || block.Cut != c.cut {
 			t.Errorf("%+v: got %+v", c.limits, block)
 		}
 	}
@@ -71,9 +70,17 @@ func TestSkillsPromptNeverExceedsItsBudget(t *testing.T) {
 	given := offerSkills(skills)
 	for budget := 0; budget < 3000; budget += 7 {
 		block := plan.SkillsPrompt(skills, given, "/s", plan.SkillLimits{MaxSkills: 4, MaxChars: budget})
-		if size := utf8.RuneCountInString(block.Text); size > budget || strings.Count(block.Text, "<skill>")+len(block.Cut) != len(skills) {
+		if size := utf8.RuneCountInString(block.Text); size > budget || strings.Count(block.Text, "<skill>") != block.Listed || block.Listed+block.Cut != len(skills) {
 			t.Fatalf("budget %d: %d characters, %+v", budget, size, block)
 		}
+	}
+}
+
+func TestSkillsPromptMakesNoGarbageForEachSkill(t *testing.T) {
+	skills := numberedSkills(2000)
+	given := offerSkills(skills)
+	if got := testing.AllocsPerRun(1, func() { plan.SkillsPrompt(skills, given, "/s", plan.SkillLimits{MaxSkills: 150, MaxChars: 30000}) }); got > 50 {
+		t.Errorf("%v allocations", got)
 	}
 }
 
