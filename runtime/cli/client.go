@@ -112,9 +112,9 @@ func (c *client) close(ctx context.Context) {
 }
 
 // call makes one call and is done with the gateway.
-func call[Result, Params any](ctx context.Context, a *app, method string, params Params) (Result, error) {
+func (a *app) call(ctx context.Context, method string, params, result any) error {
 	c := &client{app: a, runsAgents: slices.Contains([]string{"agent", "sessions.patch", "sessions.reset", "sessions.delete"}, method)}
 	c.runsTools = method == "tools.invoke"
 	defer c.close(ctx)
-	return gateway.Call[Result](ctx, c, method, params)
+	return gateway.Call(ctx, c, method, params, result)
 }

@@ -176,8 +176,8 @@ func (a *app) callCommand() *cobra.Command {
 			ctx, cancel = context.WithTimeout(ctx, time.Duration(*timeout)*time.Millisecond)
 			defer cancel()
 		}
-		result, err := call[json.RawMessage](ctx, a, args[0], json.RawMessage(params))
-		if err != nil {
+		var result json.RawMessage
+		if err := a.call(ctx, args[0], json.RawMessage(params), &result); err != nil {
 			return err
 		}
 		return printJSON(a, result)

@@ -127,7 +127,8 @@ func (a *app) cronEditCommand() *cobra.Command {
 	var command *cobra.Command
 	command = query(a, "edit ID", "Change a job, and print it as JSON", "cron.update", func(args []string) (cron.Params, error) {
 		params := cron.Params{ID: args[0]}
-		old, err := call[cron.Job](command.Context(), a, "cron.get", params)
+		var old cron.Job
+		err := a.call(command.Context(), "cron.get", params, &old)
 		if err != nil {
 			return params, err
 		}

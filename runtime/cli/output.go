@@ -13,6 +13,12 @@ import (
 
 // query returns a command that calls one method, and prints its result as JSON under --json, or else with show.
 func query[Result, Params any](a *app, use, short, method string, params func(args []string) (Params, error), show func(Result) error) *cobra.Command {
+	result := new(Result)
+	return a.queryCommand(use, short, method, func(args []string) (any, error) { return params(args) }, result, func() error { return show(*result) })
+}
+
+// queryCommand is not generic, since every command would add a copy of it to the binary.
+func (a *app) queryCommand(use, short, method string, params func(args []string) (any, error), result any, show func() error) *cobra.Command {
 	var asJSON bool
 	required, optional := 0, strings.Count(use, "[")
 	if words := strings.Fields(use); len(words) > 1 {
@@ -25,19 +31,18 @@ func query[Result, Params any](a *app, use, short, method string, params func(ar
 		if err != nil {
 			return err
 		}
-		result, err := call[Result](command.Context(), a, method, given)
-		if err != nil {
+		if err := a.call(command.Context(), method, given, result); err != nil {
 			return err
 		}
 		if asJSON {
 			return printJSON(a, result)
 		}
-		return show(result)
+		return show()
 	}
 	return command
 }
 
-func printJSON[T any](a *app, value T) error {
+func printJSON(a *app, value any) error {
 	encoder := json.NewEncoder(a.Stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

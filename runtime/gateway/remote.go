@@ -16,22 +16,22 @@ type Caller interface {
 	Call(ctx context.Context, request rpc.Request) (rpc.Response, error)
 }
 
-// Call calls a method with typed parameters and result.
-func Call[Result, Params any](ctx context.Context, caller Caller, method string, params Params) (result Result, err error) {
+// Call calls a method, and decodes its result into what result points to.
+func Call(ctx context.Context, caller Caller, method string, params, result any) error {
 	encoded, err := json.Marshal(params)
 	if err != nil {
-		return result, err
+		return err
 	}
 	response, err := caller.Call(ctx, rpc.Request{Method: method, Params: encoded})
 	switch {
 	case err != nil:
-		return result, err
+		return err
 	case response.Error != nil:
-		return result, response.Error
+		return response.Error
 	case len(response.Payload) == 0:
-		return result, nil
+		return nil
 	}
-	return result, json.Unmarshal(response.Payload, &result)
+	return json.Unmarshal(response.Payload, result)
 }
 
 // pluginCall carries a call that a plugin makes from a CLI command, whose process cannot open a store that a gateway holds.
@@ -111,7 +111,8 @@ func reachRemotely(host *plugin.Host, caller Caller) {
 
 func (r remote) call(ctx context.Context, call pluginCall) (pluginResult, error) {
 	call.Plugin = r.plugin
-	result, err := Call[pluginResult](ctx, r.caller, pluginCallMethod, call)
+	var result pluginResult
+	err := Call(ctx, r.caller, pluginCallMethod, call, &result)
 	if errors.Is(err, plugin.ErrNotFound) {
 		err = plugin.ErrNotFound
 	}

@@ -73,14 +73,20 @@ func ReadJSON[T any](w http.ResponseWriter, r *http.Request, limit int) (value T
 
 // Decode reads JSON, and words a fault without Go's type names.
 func Decode[T any](body []byte) (value T, err error) {
-	err = json.Unmarshal(body, &value)
+	err = DecodeInto(body, &value)
+	return value, err
+}
+
+// DecodeInto is Decode for a pointer to a value.
+func DecodeInto(body []byte, target any) error {
+	err := json.Unmarshal(body, target)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return value, fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+		return fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
 	} else if ok {
-		return value, fmt.Errorf("expected a JSON object, not a JSON %s", wrong.Value)
+		return fmt.Errorf("expected a JSON object, not a JSON %s", wrong.Value)
 	}
 	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return value, fmt.Errorf("the JSON is broken at byte %d: %w", broken.Offset, err)
+		return fmt.Errorf("the JSON is broken at byte %d: %w", broken.Offset, err)
 	}
-	return value, err
+	return err
 }

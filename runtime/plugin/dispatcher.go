@@ -49,7 +49,7 @@ func (d *Dispatcher) matching(name HookName, tool string) []Hook {
 
 // call returns the zero result for a handler that failed.
 func call[R, E any](ctx context.Context, d *Dispatcher, hook Hook, event E) (R, error) {
-	event = isolated(event)
+	isolate(&event)
 	result, err := Within(ctx, hook.Timeout, func(ctx context.Context) (none R, _ error) {
 		handler, ok := hook.handler.(func(context.Context, E) (R, error))
 		if !ok {

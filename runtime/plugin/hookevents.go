@@ -159,9 +159,9 @@ type LLMOutputEvent struct {
 	Message Message
 }
 
-// isolated returns a copy of an event that shares no memory with it, so that no hook can change what another sees.
-func isolated[E any](event E) E {
-	switch e := any(&event).(type) {
+// isolate makes the event that a pointer leads to share no memory, so that no hook can change what another sees.
+func isolate(event any) {
+	switch e := event.(type) {
 	case *PromptEvent:
 		e.Messages = cloneMessages(e.Messages)
 	case *AgentEndEvent:
@@ -180,5 +180,4 @@ func isolated[E any](event E) E {
 		e.Params, e.Result.Details = bytes.Clone(e.Params), bytes.Clone(e.Result.Details)
 		e.Result.Content = cloneParts(e.Result.Content)
 	}
-	return event
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/openclaw-go/openclaw/runtime/httpapi"
@@ -26,10 +27,17 @@ func OK(err error) (Done, error) { return Done{OK: err == nil}, err }
 // the type lacks is refused, since it may be a limit that would go unenforced,
 // unless it is among the hints: names or dotted paths that are safe to ignore.
 func Method[Params, Result any](name, scope string, run func(context.Context, Params) (Result, error), hints ...string) plugin.Method {
+	return newMethod(name, scope, hints, reflect.TypeFor[Params](), func(ctx context.Context, params any) (any, error) {
+		return run(ctx, *params.(*Params))
+	})
+}
+
+// newMethod is not generic, since every method would add a copy of it to the binary. run gets a pointer to a value of the kind.
+func newMethod(name, scope string, hints []string, kind reflect.Type, run func(context.Context, any) (any, error)) plugin.Method {
 	return plugin.Method{Name: name, Scope: scope, Run: func(ctx context.Context, call plugin.MethodCall) (json.RawMessage, error) {
-		params, err := decodeStrictly[Params](call.Params)
+		params, err := decodeStrictly(call.Params, kind)
 		if err != nil {
-			params, err = decodeWithout[Params](call.Params, hints)
+			params, err = decodeWithout(call.Params, kind, hints)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("invalid %s params: %w", name, err)
@@ -42,21 +50,21 @@ func Method[Params, Result any](name, scope string, run func(context.Context, Pa
 	}}
 }
 
-func decodeStrictly[T any](data []byte) (value T, err error) {
+func decodeStrictly(data []byte, kind reflect.Type) (any, error) {
+	value := reflect.New(kind).Interface()
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&value)
-	return value, err
+	return value, decoder.Decode(value)
 }
 
-func decodeWithout[T any](data json.RawMessage, hints []string) (T, error) {
-	if value, err := httpapi.Decode[T](data); err != nil {
-		return value, err
+func decodeWithout(data json.RawMessage, kind reflect.Type, hints []string) (any, error) {
+	if err := httpapi.DecodeInto(data, reflect.New(kind).Interface()); err != nil {
+		return nil, err
 	}
 	for _, hint := range hints {
 		data = without(data, hint)
 	}
-	value, err := decodeStrictly[T](data)
+	value, err := decodeStrictly(data, kind)
 	if err != nil {
 		err = fmt.Errorf("this gateway does not take %s", strings.TrimPrefix(err.Error(), "json: unknown field "))
 	}
