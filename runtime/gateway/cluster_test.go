@@ -28,14 +28,19 @@ func inMemory(t *testing.T, test func(site)) {
 	synctest.Test(t, func(t *testing.T) { test(site{T: t, data: gt.NewSharedData(t)}) })
 }
 
+func onPostgreSQL(project gt.Project, url string) gt.Project {
+	project.Bundled, project.Env = cli.Plugins{"postgres": postgres.Register}, []string{"DATABASE_URL=" + url}
+	project.Config = `{plugins: {slots: {store: "postgres"}, entries: {postgres: {config: {url: "${DATABASE_URL}"}}}},` + project.Config[1:]
+	return project
+}
+
 // build compiles a project for the site's store, and returns replicas that have not started.
 func (s site) build(count int, project gt.Project) []*gt.Gateway {
 	s.Helper()
 	if s.data != nil {
 		project.Bundled = cli.Plugins{"sqlite": s.data.Register}
 	} else {
-		project.Bundled, project.Env = cli.Plugins{"postgres": postgres.Register}, []string{"DATABASE_URL=" + s.url}
-		project.Config = `{plugins: {slots: {store: "postgres"}, entries: {postgres: {config: {url: "${DATABASE_URL}"}}}},` + project.Config[1:]
+		project = onPostgreSQL(project, s.url)
 	}
 	all := []*gt.Gateway{gt.New(s.T, project)}
 	for len(all) < count {

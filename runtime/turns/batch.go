@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"bytes"
 	"slices"
 	"time"
 
@@ -26,11 +27,15 @@ type item struct {
 	unreadable error
 }
 
+func decodeItem(event plugin.Event) item {
+	input, unreadable := records.Decode[Input](event.Payload)
+	return item{event, input, unreadable}
+}
+
 func decodeItems(events []plugin.Event) []item {
 	items := make([]item, len(events))
 	for i, event := range events {
-		items[i].Event = event
-		items[i].input, items[i].unreadable = records.Decode[Input](event.Payload)
+		items[i] = decodeItem(event)
 	}
 	return items
 }
@@ -42,28 +47,40 @@ func sameVoice(a, b item) bool {
 	return a.input.Mode != "" && b.input.Mode != "" && a.input.Origin.Chat == b.input.Origin.Chat && a.input.Origin.Sender.ID == b.input.Origin.Sender.ID
 }
 
-// nextBatch returns the leading items that share the next turn, and the time before which it must not begin.
-func nextBatch(items []item) (batch []item, notBefore time.Time) {
-	size := 1
-	for ; size < len(items) && sameVoice(items[0], items[size]); size++ {
-		previous, next := items[size-1], items[size]
+// nextBatch returns the items that share the next turn, and the time before which it must not begin.
+// It decodes no further than it must, or each turn would cost more the more inputs wait behind it.
+func nextBatch(first item, behind []plugin.Event) (batch []item, notBefore time.Time) {
+	batch = []item{first}
+	for _, event := range behind {
+		previous, next := batch[len(batch)-1], decodeItem(event)
 		merges := next.input.Mode == modeCollect || next.input.Mode == modeSteer || next.input.Mode == modeInterrupt
-		if !merges && next.Created.Sub(previous.Created) >= previous.debounce() {
-			break
+		if !sameVoice(first, next) || !merges && next.Created.Sub(previous.Created) >= previous.debounce() {
+			return batch, time.Time{}
 		}
+		batch = append(batch, next)
 	}
-	if last := items[size-1]; size == len(items) && last.debounce() > 0 {
+	if last := batch[len(batch)-1]; last.debounce() > 0 {
 		notBefore = last.Created.Add(last.debounce())
-		if latest := items[0].Created.Add(max(longestDebounce, last.debounce())); notBefore.After(latest) {
+		if latest := first.Created.Add(max(longestDebounce, last.debounce())); notBefore.After(latest) {
 			notBefore = latest
 		}
 	}
-	return items[:size], notBefore
+	return batch, notBefore
 }
 
 // overflow returns the chat messages beyond the cap: the newest when drop is "new", else the oldest.
-func overflow(items []item, limit int, drop string) []item {
-	waiting := slices.DeleteFunc(slices.Clone(items), func(i item) bool { return i.input.Mode == "" })
+func overflow(events []plugin.Event, limit int, drop string) []item {
+	// Only an input with a mode counts, and most without one show it before they are decoded.
+	var likely []plugin.Event
+	for _, event := range events {
+		if bytes.Contains(event.Payload, []byte(`"mode"`)) {
+			likely = append(likely, event)
+		}
+	}
+	if len(likely) <= limit {
+		return nil
+	}
+	waiting := slices.DeleteFunc(decodeItems(likely), func(i item) bool { return i.input.Mode == "" })
 	switch {
 	case len(waiting) <= limit:
 		return nil

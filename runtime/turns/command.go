@@ -96,7 +96,6 @@ func (c call) immediate(input Input) bool {
 // handleControl answers an immediate command. It reads the session and never writes it, since a turn may hold it.
 func (r *Runner) handleControl(ctx context.Context, claim plugin.Claim) error {
 	t := r.newTurn(claim)
-	t.items = t.items[:1]
 	return t.guard(ctx, func(ctx context.Context) (err error) {
 		if t.session, err = session.Open(ctx, t.Store, t.key, t.agent.ID); err != nil {
 			return err

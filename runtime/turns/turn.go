@@ -43,10 +43,10 @@ type turn struct {
 }
 
 func (r *Runner) newTurn(claim plugin.Claim) *turn {
-	items := decodeItems(claim.Events)
+	first := decodeItem(claim.Events[0])
 	return &turn{
-		Runner: r, key: items[0].Lane, lease: claim.Lease, first: items[0], items: items,
-		newestSeen: items[len(items)-1].ID, began: time.Now(),
+		Runner: r, key: first.Lane, lease: claim.Lease, first: first, items: []item{first},
+		newestSeen: claim.Events[len(claim.Events)-1].ID, began: time.Now(),
 	}
 }
 
@@ -56,23 +56,23 @@ func (r *Runner) handle(ctx context.Context, claim plugin.Claim) error {
 	}
 	r.adopt(claim.Events)
 	t := r.newTurn(claim)
-	return t.guard(ctx, t.work)
+	return t.guard(ctx, func(ctx context.Context) error { return t.work(ctx, claim.Events) })
 }
 
-func (t *turn) work(ctx context.Context) (err error) {
+func (t *turn) work(ctx context.Context, waiting []plugin.Event) (err error) {
 	if t.session, err = t.transcripts.Open(ctx, t.Store, t.key, t.agent.ID); err != nil {
 		// Parking would not help: the session's next input would meet the same.
 		return fmt.Errorf("%w: %w", ErrStore, err)
 	}
 	if open := t.session.Open; open != nil && open.Events[0] == t.first.ID {
-		t.items = slices.DeleteFunc(t.items, func(i item) bool { return !slices.Contains(open.Events, i.ID) })
+		t.items = decodeItems(slices.DeleteFunc(slices.Clone(waiting), func(e plugin.Event) bool { return !slices.Contains(open.Events, e.ID) }))
 		t.Log.Info("taking up an unfinished turn", "session", t.key, "run", t.first.Key)
 		return t.converse(ctx, true)
 	}
 	// What a parked run left open must not reach a model as calls without results.
 	t.takeResults(t.whyUnanswered())
 	t.session.Open = nil
-	if ready, err := t.chooseItems(); !ready {
+	if ready, err := t.chooseItems(waiting); !ready {
 		return err
 	}
 	if err := t.updateScope(); err != nil {
@@ -88,13 +88,13 @@ func (t *turn) work(ctx context.Context) (err error) {
 	return t.begin(ctx)
 }
 
-// chooseItems narrows the waiting items to those of this turn. It is not ready when it dropped some or must wait for more.
-func (t *turn) chooseItems() (ready bool, err error) {
+// chooseItems picks this turn's items from the waiting events. It is not ready when it dropped some or must wait for more.
+func (t *turn) chooseItems(waiting []plugin.Event) (ready bool, err error) {
 	config := t.Settings.Config.Messages.Queue
-	if excess := overflow(t.items, config.Cap, config.Drop); len(excess) > 0 {
+	if excess := overflow(waiting, config.Cap, config.Drop); len(excess) > 0 {
 		return false, t.drop(excess, config.Drop == "summarize")
 	}
-	batch, notBefore := nextBatch(t.items)
+	batch, notBefore := nextBatch(t.items[0], waiting[1:])
 	// A longer wait than the debounce means that the clock has gone back since the message came.
 	if wait := notBefore.Sub(t.Clock.Now()); wait > time.Millisecond && wait < batch[len(batch)-1].debounce()+queue.JumpSlack {
 		return false, t.postpone(notBefore)
