@@ -28,13 +28,13 @@ func (c content) bytes() []byte {
 	return []byte(c.Text)
 }
 
-func openPath(host *engine.Host, in request) (*os.File, error) {
-	file, err := os.OpenFile(Locate(host, in.Path), in.Flags, in.mode())
+func openPath(ctx context.Context, host *engine.Host, in request) (*os.File, error) {
+	file, err := openFile(ctx, Locate(host, in.Path), in.Flags, in.mode())
 	return file, failure(err, "open", in)
 }
 
-func open(_ context.Context, host *engine.Host, in request) (int, error) {
-	file, err := openPath(host, in)
+func open(ctx context.Context, host *engine.Host, in request) (int, error) {
+	file, err := openPath(ctx, host, in)
 	if err != nil {
 		return 0, err
 	}
@@ -57,13 +57,12 @@ func closeHandle(_ context.Context, host *engine.Host, in request) (engine.None,
 }
 
 func readFile(ctx context.Context, host *engine.Host, in request) (content, error) {
-	file, err := openPath(host, in)
+	file, err := openPath(ctx, host, in)
 	if err != nil {
 		return content{}, err
 	}
 	defer file.Close()
-	// A pipe or a terminal may never end.
-	defer context.AfterFunc(ctx, func() { file.Close() })()
+	defer interrupt(ctx, file)()
 	return readAll(file, in.AsText)
 }
 
@@ -128,11 +127,12 @@ func appends(file *os.File) bool {
 	return err != nil
 }
 
-func writeFile(_ context.Context, host *engine.Host, in request) (engine.None, error) {
-	file, err := openPath(host, in)
+func writeFile(ctx context.Context, host *engine.Host, in request) (engine.None, error) {
+	file, err := openPath(ctx, host, in)
 	if err != nil {
 		return engine.None{}, err
 	}
+	defer interrupt(ctx, file)()
 	if _, err = file.Write(in.bytes()); err == nil && in.Flush {
 		err = file.Sync()
 	}
@@ -140,12 +140,18 @@ func writeFile(_ context.Context, host *engine.Host, in request) (engine.None, e
 }
 
 // copyFile takes COPYFILE_EXCL as the lowest bit of its mode.
-func copyFile(from, to string, in request) error {
-	source, err := os.Open(from)
+func copyFile(ctx context.Context, host *engine.Host, in request) (engine.None, error) {
+	err := duplicate(ctx, Locate(host, in.Path), Locate(host, in.Dest), in.Mode&1 != 0)
+	return engine.None{}, failure(err, "copyfile", in)
+}
+
+func duplicate(ctx context.Context, from, to string, exclusive bool) error {
+	source, err := openFile(ctx, from, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
+	defer interrupt(ctx, source)()
 	info, err := source.Stat()
 	if err != nil {
 		return err
@@ -154,15 +160,16 @@ func copyFile(from, to string, in request) error {
 		return syscall.EISDIR
 	}
 	flags := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
-	if in.Mode&1 != 0 {
+	if exclusive {
 		flags |= os.O_EXCL
 	} else if existing, statErr := os.Stat(to); statErr == nil && os.SameFile(info, existing) {
 		return nil
 	}
-	target, err := os.OpenFile(to, flags, info.Mode())
+	target, err := openFile(ctx, to, flags, info.Mode())
 	if err != nil {
 		return err
 	}
+	defer interrupt(ctx, target)()
 	_, err = io.Copy(target, source)
 	return cmp.Or(err, target.Chmod(info.Mode()), target.Close())
 }

@@ -34,7 +34,7 @@ func Ops() engine.Ops {
 		"fs.truncate":  change("open", func(path string, in request) error { return os.Truncate(path, in.Length) }),
 		"fs.unlink":    change("unlink", unlink),
 		"fs.utimes":    change("utime", setTimes),
-		"fs.copyFile":  changeBoth("copyfile", copyFile),
+		"fs.copyFile":  engine.Outside(copyFile),
 		"fs.link":      changeBoth("link", func(from, to string, _ request) error { return os.Link(from, to) }),
 		"fs.rename":    changeBoth("rename", func(from, to string, _ request) error { return rename(from, to) }),
 		"fs.symlink":   changeBoth("symlink", func(_, to string, in request) error { return os.Symlink(in.Path, to) }),
@@ -54,7 +54,7 @@ func Ops() engine.Ops {
 		"fs.fchown":    changeOpen("fchown", func(file *os.File, in request) error { return file.Chown(in.UID, in.GID) }),
 		"fs.fsync":     changeOpen("fsync", func(file *os.File, _ request) error { return file.Sync() }),
 		"fs.ftruncate": changeOpen("ftruncate", func(file *os.File, in request) error { return file.Truncate(in.Length) }),
-		"fs.futimes":   changeOpen("futime", func(file *os.File, in request) error { return setTimes(file.Name(), in) }),
+		"fs.futimes":   changeOpen("futime", func(file *os.File, in request) error { return setOpenTimes(file, in.Atime.time(), in.Mtime.time()) }),
 	}
 }
 

@@ -3,7 +3,9 @@
 package files
 
 import (
+	"cmp"
 	"io/fs"
+	"os"
 	"syscall"
 	"time"
 
@@ -25,8 +27,27 @@ func removeFolder(path string, _ request) error { return unix.Rmdir(path) }
 
 func permits(path string, mode uint32) error { return unix.Access(path, mode) }
 
+func isPipe(path string) bool {
+	var raw unix.Stat_t
+	return unix.Stat(path, &raw) == nil && raw.Mode&unix.S_IFMT == unix.S_IFIFO
+}
+
+func timevals(accessed, modified time.Time) []unix.Timeval {
+	return []unix.Timeval{unix.NsecToTimeval(accessed.UnixNano()), unix.NsecToTimeval(modified.UnixNano())}
+}
+
 func setLinkTimes(path string, accessed, modified time.Time) error {
-	return unix.Lutimes(path, []unix.Timeval{unix.NsecToTimeval(accessed.UnixNano()), unix.NsecToTimeval(modified.UnixNano())})
+	return unix.Lutimes(path, timevals(accessed, modified))
+}
+
+// setOpenTimes goes by the descriptor, since the name may be another file's by now.
+func setOpenTimes(file *os.File, accessed, modified time.Time) error {
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return err
+	}
+	closed := raw.Control(func(fd uintptr) { err = unix.Futimes(int(fd), timevals(accessed, modified)) })
+	return cmp.Or(closed, err)
 }
 
 // integer covers the widths that a field of a system's structure has on one target or another.

@@ -35,6 +35,13 @@ func permits(path string, mode uint32) error {
 
 func setLinkTimes(string, time.Time, time.Time) error { return syscall.ENOSYS }
 
+func setOpenTimes(file *os.File, accessed, modified time.Time) error {
+	return os.Chtimes(file.Name(), accessed, modified)
+}
+
+// isPipe is false because opening a pipe never waits here.
+func isPipe(string) bool { return false }
+
 func describe(info fs.FileInfo, _ string) status {
 	at := func(nanoseconds int64) instant { return instantOf(nanoseconds/1e9, nanoseconds%1e9) }
 	modified := at(info.ModTime().UnixNano())

@@ -107,3 +107,8 @@ show('appending ignores a position', () => {
 });
 show('chdir', () => (process.chdir('empty'), fs.readdirSync('.')));
 fs.writeSync(1, 'standard output\n');
+
+const moved = fs.openSync('before', 'w');
+fs.renameSync('before', 'after');
+fs.futimesSync(moved, 5, 6);
+console.log('times of a renamed file', fs.statSync('after').mtimeMs);
