@@ -95,3 +95,20 @@ Invalid EC curve name: secp256k1 is not one of P-256, P-384 and P-521
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
+
+// Node.js does not promise this order, so no record holds it, but it nearly always keeps it.
+func TestAChildsOutputComesBeforeItsExit(t *testing.T) {
+	needShell(t)
+	got := nodetest.Output(t, `(async () => {
+		let late = 0;
+		for (let i = 0; i < 40; i++) {
+			let text = '';
+			const child = require('child_process').spawn('/bin/sh', ['-c', 'printf a; printf b >&2']);
+			for (const output of [child.stdout, child.stderr]) output.on('data', (chunk) => (text += chunk));
+			await require('events').once(child, 'exit');
+			if (text.length < 2) late++;
+		}
+		console.log(late < 3 ? 'in time' : late + ' late');
+	})()`, engine.Options{})
+	expectText(t, got, "in time\n")
+}

@@ -52,7 +52,10 @@ func run(ctx context.Context, host *engine.Host, in runRequest) (runResult, erro
 		defer time.AfterFunc(time.Duration(in.Timeout)*time.Millisecond, func() { stop(errTimeout) }).Stop()
 	}
 	defer context.AfterFunc(limited, func() {
-		_ = c.signal(in.KillSignal) // It may have ended already.
+		// When the VM ends, the child must live until destroy has found its group.
+		if ctx.Err() == nil {
+			_ = c.signal(in.KillSignal) // It may have ended already.
+		}
 		c.closePipes()
 	})()
 	result := runResult{PID: c.process.Pid, Output: c.exchange(in, stop), ending: c.wait()}

@@ -56,6 +56,12 @@ async function main() {
   await show('bad signal', () => spawn('true').kill('SIGNONE'));
   await show('timeout', () => events(spawn('sleep', ['9'], { timeout: 10, killSignal: 9 })));
   await show('abort', () => events(spawn('sleep', ['9'], { signal: AbortSignal.timeout(10) })));
+  await show('exit while a grandchild holds the output', async () => {
+    const child = spawn('sh', ['-c', 'sleep 9 &'], { detached: true });
+    const ending = await once(child, 'exit');
+    process.kill(-child.pid);
+    return [ending, await once(child, 'close')];
+  });
   await show('into a file', async () => {
     const fd = fs.openSync('log', 'a');
     const child = spawn('sh', ['-c', 'echo 1; echo 2 >&2; echo 3 >&3'], { stdio: ['ignore', fd, fd, fd], detached: true });

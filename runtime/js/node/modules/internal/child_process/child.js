@@ -7,6 +7,9 @@ const errors = require('internal/errors');
 const check = require('internal/io/arguments');
 const take = require('./options');
 
+/** How long 'exit' waits for an output that does not end, since a grandchild holds it. */
+const OUTPUT_GRACE = 100;
+
 class ChildProcess extends EventEmitter {
   /** @type {number | undefined} */
   pid;
@@ -22,7 +25,9 @@ class ChildProcess extends EventEmitter {
   #handle;
   /** @type {Promise<unknown> | undefined} */
   #waiting;
-  /** @type {import('stream').Readable[]} */
+  /** @type {import('stream').Writable | undefined} */
+  #input;
+  /** @type {Array<ReturnType<typeof import('./pipes').reader>>} */
   #outputs = [];
   /** How many of the exit and the outputs' ends are still to come before 'close'. */
   #unfinished = 1;
@@ -48,7 +53,7 @@ class ChildProcess extends EventEmitter {
       const { handle, pid, pipes } = host.call('child_process.spawn', take.request(wanted));
       [this.#handle, this.pid] = [handle, pid];
       this.#waiting = host.start('child_process.wait', { handle });
-      check.settle(this.#waiting, (/** @type {Error | null} */ error, /** @type {any} */ ending) => this.#ended(error, ending));
+      check.settle(this.#waiting.finally(() => this.#deliverOutput()), (/** @type {Error | null} */ error, /** @type {any} */ ending) => this.#ended(error, ending));
       host.nextTick(() => this.emit('spawn'));
       return pipes;
     } catch (/** @type {any} */ cause) {
@@ -68,18 +73,29 @@ class ChildProcess extends EventEmitter {
     if (kind !== 'pipe' && handle === null) return null;
     const { reader, writer } = require('./pipes');
     if (index === 0) {
-      const input = writer(handle);
+      const input = this.#input = writer(handle);
       // The child may stop reading whenever it likes.
       stream?.pipe(input.on('error', () => {}));
       return stream ? null : input;
     }
-    const output = reader(handle).once('close', () => this.#finishOne());
+    const source = reader(handle);
+    const output = source.stream.once('close', () => this.#finishOne());
     this.#unfinished++;
-    this.#outputs.push(output);
+    this.#outputs.push(source);
     if (kind === 'inherit') output.on('data', (chunk) => require('internal/process/output').write(Number(number), chunk));
     else if (stream) output.pipe(stream, { end: false });
     else return output;
     return null;
+  }
+
+  /** Node reads its pipes before it learns of an exit, so callers count on having the output by then. */
+  #deliverOutput() {
+    if (this.#outputs.length === 0) return;
+    return new Promise((resolve) => {
+      // The immediate lets reads that ended while the loop was busy go first.
+      const timer = setTimeout(() => setImmediate(resolve), OUTPUT_GRACE);
+      Promise.all(this.#outputs.map(({ rested }) => rested?.())).then(() => resolve(clearTimeout(timer)));
+    });
   }
 
   /**
@@ -89,10 +105,10 @@ class ChildProcess extends EventEmitter {
   #ended(error, { code, signal } = { code: -1, signal: 0 }) {
     this.#handle = undefined;
     [this.exitCode, this.signalCode] = [code, take.signalName(signal)];
-    this.stdin?.destroy();
+    this.#input?.destroy();
     host.nextTick(() => {
       // Output that nobody reads would hold 'close' back for ever.
-      for (const output of this.#outputs) if (output.readable) output.resume();
+      for (const { stream } of this.#outputs) if (stream.readable) stream.resume();
     });
     try {
       if (error) this.emit('error', error);

@@ -16,7 +16,17 @@ function pipe(handle) {
     /** @type {(name: string, args: object, done: Function) => void} */
     start(name, args, done) {
       pending = host.start(name, { handle, ...args }, { unref: !referenced });
-      check.settle(pending, done);
+      check.settle(pending, (/** @type {unknown[]} */ ...outcome) => {
+        pending = undefined;
+        done(...outcome);
+      });
+    },
+    /** Resolves when no read follows the last: the output has ended, or waits for its consumer. */
+    async rested() {
+      do {
+        await pending?.catch(() => {});
+        await new Promise((resolve) => setImmediate(resolve));
+      } while (pending);
     },
     /** @type {(error: Error | null, done: Done) => void} */
     destroy(error, done) {
@@ -39,10 +49,13 @@ function pipe(handle) {
   };
 }
 
-/** @param {number | null} handle none for a child that did not start */
+/**
+ * @param {number | null} handle none for a child that did not start
+ * @returns {{stream: import('stream').Readable, rested?: () => Promise<void>}}
+ */
 function reader(handle) {
-  if (handle === null) return new Readable({ read() { this.push(null); } });
-  const { start, destroy, holding } = pipe(handle);
+  if (handle === null) return { stream: new Readable({ read() { this.push(null); } }) };
+  const { start, destroy, holding, rested } = pipe(handle);
   const stream = new Readable({
     destroy,
     read: (length) => start('fs.read', { length }, (/** @type {Error | null} */ error, /** @type {string} */ data) => {
@@ -52,7 +65,7 @@ function reader(handle) {
   });
   // Reading ahead lets a child write and end while nobody listens.
   stream.read(0);
-  return Object.assign(stream, holding);
+  return { stream: Object.assign(stream, holding), rested };
 }
 
 /** @param {number | null} handle none for a child that did not start */
