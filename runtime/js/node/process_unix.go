@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -31,9 +32,15 @@ func signalNumbers() map[string]syscall.Signal {
 	return numbers
 }
 
-// readMask can only learn the mask by setting one, so for that instant it sets the strictest that still works.
-func readMask(context.Context, *engine.Host, engine.None) (int, error) {
-	mask := syscall.Umask(0o077)
+// readMask asks Linux. Elsewhere it can only learn the mask by setting one for the whole process, so for that instant
+// it sets the strictest that still works.
+func readMask(context.Context, *engine.Host, engine.None) (mask int, _ error) {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, rest, _ := strings.Cut(string(status), "\nUmask:")
+	if _, err := fmt.Sscanf(rest, "%o", &mask); err == nil {
+		return mask, nil
+	}
+	mask = syscall.Umask(0o077)
 	syscall.Umask(mask)
 	return mask, nil
 }

@@ -9,6 +9,7 @@ const { encodings, normalize, nameOf } = require('internal/util/encodings');
 const { Buffer, SlowBuffer, kMaxLength } = require('thirdparty/buffer');
 
 const { from } = Buffer;
+const { lastIndexOf: findLast } = Buffer.prototype;
 const { subarray } = Uint8Array.prototype;
 const errors = () => require('internal/errors');
 const isMemory = (/** @type {unknown} */ value) => value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
@@ -106,6 +107,11 @@ function indexOf(value, offset, encoding) {
   return found < 0 ? -1 : found + this.length - rest.length;
 }
 
+/** @type {(this: Uint8Array, value: unknown, ...rest: unknown[]) => number} The library takes no plain Uint8Array. */
+function lastIndexOf(value, ...rest) {
+  return findLast.call(this, value instanceof Uint8Array ? Buffer.from(value) : value, ...rest);
+}
+
 /** @type {(a: unknown, b: unknown) => number} */
 Buffer.compare = (a, b) => {
   if (a instanceof Uint8Array && b instanceof Uint8Array) return native.compareBytes(a, b);
@@ -127,7 +133,7 @@ function copy(target, at = 0, start = 0, end = Infinity) {
   return part.length;
 }
 
-Object.assign(Buffer.prototype, { toString, toLocaleString: toString, write, fill, indexOf, equals, copy, slice: subarray });
+Object.assign(Buffer.prototype, { toString, toLocaleString: toString, write, fill, indexOf, lastIndexOf, equals, copy, slice: subarray });
 for (const name of ['readBigUInt64LE', 'readBigUInt64BE', 'writeBigUInt64LE', 'writeBigUInt64BE']) {
   Buffer.prototype[name.replace('UInt', 'Uint')] = Buffer.prototype[name];
 }

@@ -35,17 +35,20 @@ type download struct {
 	err    error
 }
 
-func startDownload(answer *http.Response, cancel context.CancelCauseFunc) *download {
+func startDownload(host *engine.Host, answer *http.Response, cancel context.CancelCauseFunc) *download {
 	d := &download{cancel: cancel, arrived: make(chan struct{}, 1), taken: make(chan struct{}, 1), finished: make(chan struct{})}
-	go func() {
-		defer close(d.finished)
-		defer cancel(nil)
-		defer answer.Body.Close()
-		err := d.fill(answer)
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.err = err
-	}()
+	host.Go(func(context.Context) {
+		err := errors.New("the body could not be decoded") // It stays if a decoder panics.
+		defer func() {
+			answer.Body.Close()
+			cancel(nil)
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			d.err = err
+			close(d.finished)
+		}()
+		err = d.fill(answer)
+	})
 	return d
 }
 
@@ -135,36 +138,36 @@ func decoded(body io.Reader, encoding string) (io.Reader, error) {
 		return body, nil
 	}
 	for _, name := range slices.Backward(names) {
-		var err error
-		if body, err = decoderFor(name)(body); err != nil {
+		buffered := bufio.NewReader(body)
+		// An empty body is no fault, whatever its encoding.
+		_, err := buffered.Peek(1)
+		if err == nil {
+			body, err = decoderFor(name)(buffered)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	return body, nil
 }
 
-func decoderFor(name string) func(io.Reader) (io.Reader, error) {
+func decoderFor(name string) func(*bufio.Reader) (io.Reader, error) {
 	switch name {
 	case "gzip", "x-gzip":
-		return func(body io.Reader) (io.Reader, error) { return gzip.NewReader(body) }
+		return func(body *bufio.Reader) (io.Reader, error) { return gzip.NewReader(body) }
 	case "deflate":
 		return inflate
 	case "br":
-		return func(body io.Reader) (io.Reader, error) { return brotli.NewReader(body), nil }
+		return func(body *bufio.Reader) (io.Reader, error) { return brotli.NewReader(body), nil }
 	}
 	return nil
 }
 
 // inflate accepts "deflate" with or without the zlib header, since servers send both.
-func inflate(body io.Reader) (io.Reader, error) {
+func inflate(body *bufio.Reader) (io.Reader, error) {
 	const deflateMethod = 8
-	buffered := bufio.NewReader(body)
-	first, err := buffered.Peek(1)
-	if err != nil {
-		return nil, err
+	if first, _ := body.Peek(1); len(first) == 1 && first[0]&0x0f == deflateMethod {
+		return zlib.NewReader(body)
 	}
-	if first[0]&0x0f == deflateMethod {
-		return zlib.NewReader(buffered)
-	}
-	return flate.NewReader(buffered), nil
+	return flate.NewReader(body), nil
 }

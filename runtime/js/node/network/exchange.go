@@ -85,6 +85,7 @@ func (x *Exchange) Serve() bool {
 		answer, err := http.ReadResponse(reader, x.wire.request) // Abandon ends its body; closing would drain it.
 		switch {
 		case err != nil:
+			x.dropBody()
 			return false
 		case answer.StatusCode == http.StatusSwitchingProtocols:
 			return x.upgrade(answer, reader)
@@ -92,6 +93,14 @@ func (x *Exchange) Serve() bool {
 			x.relay(answer)
 			return true
 		}
+	}
+}
+
+// dropBody ends a read that waits for a stalled client, which would hold back the caller's answer and the VM's end.
+func (x *Exchange) dropBody() {
+	x.Abandon()
+	if x.wire.halfRead() {
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now())
 	}
 }
 
@@ -146,6 +155,9 @@ func (w flushingWriter) Write(data []byte) (int, error) {
 	return n, err
 }
 
+// lastWords is how long a client has to take what was written before its upgraded connection was closed.
+const lastWords = 30 * time.Second
+
 // upgrade joins the handler's socket to the client's, as a WebSocket server needs.
 func (x *Exchange) upgrade(answer *http.Response, rest io.Reader) bool {
 	conn, buffered, err := http.NewResponseController(x.w).Hijack()
@@ -153,6 +165,10 @@ func (x *Exchange) upgrade(answer *http.Response, rest io.Reader) bool {
 		return false
 	}
 	defer conn.Close()
+	defer context.AfterFunc(x.wire.life, func() {
+		_ = conn.SetReadDeadline(time.Now())
+		_ = conn.SetWriteDeadline(time.Now().Add(lastWords))
+	})()
 	fmt.Fprintf(buffered, "HTTP/1.1 %s\r\n", answer.Status)
 	_ = answer.Header.Write(buffered)
 	fmt.Fprint(buffered, "\r\n")

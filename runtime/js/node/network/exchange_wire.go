@@ -18,6 +18,9 @@ type exchangeWire struct {
 	request  *http.Request
 	pending  []byte
 	bodyRead chan struct{}
+	// begun says that JavaScript has asked for the body, which it cannot do once the exchange is settled.
+	begun   bool
+	beginMu sync.Mutex
 
 	once     sync.Once
 	settled  chan struct{}
@@ -74,7 +77,7 @@ func (w *exchangeWire) settle(upgraded io.Reader) {
 
 func (w *exchangeWire) Read(into []byte) (int, error) {
 	for len(w.pending) == 0 && !isClosed(w.bodyRead) {
-		if isClosed(w.settled) || !w.readBody(into) {
+		if !w.readBody(into) {
 			return 0, io.EOF
 		}
 	}
@@ -87,11 +90,18 @@ func (w *exchangeWire) Read(into []byte) (int, error) {
 	if w.upgraded == nil {
 		return 0, io.EOF
 	}
-	return w.upgraded.Read(into)
+	n, err := w.upgraded.Read(into)
+	if err != nil && w.life.Err() != nil {
+		return n, io.EOF // It was this side that hung up.
+	}
+	return n, err
 }
 
 // readBody frames the next part of the body, and reports whether the body is sound so far.
 func (w *exchangeWire) readBody(scratch []byte) bool {
+	if !w.begin() {
+		return false
+	}
 	n, err := w.request.Body.Read(scratch)
 	chunked := w.request.ContentLength < 0
 	if chunked && n > 0 {
@@ -107,4 +117,20 @@ func (w *exchangeWire) readBody(scratch []byte) bool {
 	}
 	close(w.bodyRead)
 	return true
+}
+
+// begin reports whether the body may still be read.
+func (w *exchangeWire) begin() bool {
+	w.beginMu.Lock()
+	defer w.beginMu.Unlock()
+	allowed := !isClosed(w.settled)
+	w.begun = w.begun || allowed
+	return allowed
+}
+
+// halfRead reports whether JavaScript began to read the body and did not reach its end.
+func (w *exchangeWire) halfRead() bool {
+	w.beginMu.Lock()
+	defer w.beginMu.Unlock()
+	return w.begun && !isClosed(w.bodyRead)
 }

@@ -60,7 +60,7 @@ func sendRequest(ctx context.Context, host *engine.Host, in request) (response, 
 	}
 	_, reason, _ := strings.Cut(answer.Status, " ")
 	out := response{Status: answer.StatusCode, StatusText: reason, Headers: receivedHeaders(answer)}
-	body := startDownload(answer, cancel)
+	body := startDownload(host, answer, cancel)
 	switch data, whole := body.wholeWithin(briefWait); {
 	case !whole:
 		out.Handle = host.Add(body)
@@ -80,6 +80,8 @@ func roundTrip(ctx context.Context, host *engine.Host, in request) (*http.Respon
 			return nil, err
 		}
 		body = source.reader
+		// The transport does not give up while it waits for the body's next part.
+		context.AfterFunc(ctx, func() { source.Close() })
 	}
 	outgoing, err := http.NewRequestWithContext(ctx, in.Method, in.Origin, body)
 	if err != nil {
@@ -98,12 +100,8 @@ func roundTrip(ctx context.Context, host *engine.Host, in request) (*http.Respon
 			outgoing.Header.Set("Accept-Encoding", "br, gzip, deflate")
 		}
 	}
-	answer, err := clientOf(host, in.Insecure).Do(outgoing)
-	// The wrapper repeats the URL, which may hold a secret.
-	if wrapper := (*url.Error)(nil); errors.As(err, &wrapper) {
-		err = wrapper.Err
-	}
-	return answer, err
+	// Not Do, which refuses a Location that fetch accepts, and repeats the URL and its secrets in errors.
+	return clientOf(host, in.Insecure).Transport.RoundTrip(outgoing)
 }
 
 // setTarget keeps the path's own escapes. A character that WHATWG leaves alone

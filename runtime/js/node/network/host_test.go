@@ -61,6 +61,13 @@ const handlers = {
   },
   '/acknowledge'(req, res) { res.end('ok'); later.resolve(text(req)); },
   '/events'(req, res) { res.write('first\n'); res.on('close', () => later.resolve('closed')); },
+  '/impatient'(req) { req.once('data', () => setTimeout(() => req.destroy(), 20)); },
+  '/flood'({ socket }) {
+    socket.resume().write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: flood\r\nConnection: Upgrade\r\n\r\n');
+    const write = (error) => error || socket.write(Buffer.alloc(1 << 16), write);
+    socket.setTimeout(100, () => later.resolve('stalled'));
+    write();
+  },
   '/break'(req, res) { res.write('half'); res.destroy(); },
   '/upgrade'(req) {
     req.socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: echo\r\nConnection: Upgrade\r\n\r\n');

@@ -16,13 +16,14 @@ func Ops() engine.Ops {
 		"url.set":    engine.Pure(setURLPart),
 		"url.domain": engine.Pure(convertDomain),
 
-		"fetch.send":      engine.Outside(sendRequest),
+		"fetch.send":      opening(sendRequest),
 		"fetch.read":      engine.Pure(readDownload),
 		"fetch.upload":    engine.Pure(openUpload),
 		"fetch.write":     engine.Pure(writeUpload),
 		"fetch.multipart": engine.Pure(parseMultipart),
 
-		"net.connect":   engine.Outside(connect),
+		"net.connect":   opening(connect),
+		"net.attempt":   engine.Pure(beginAttempt),
 		"net.listen":    engine.Outside(listen),
 		"net.accept":    engine.Pure(accept),
 		"net.pair":      engine.Pure(openPair),
@@ -49,7 +50,7 @@ func Ops() engine.Ops {
 		"dgram.receive":   engine.Pure(receiveDatagram),
 		"dgram.configure": engine.Pure(configureDatagram),
 
-		"websocket.open":  engine.Outside(openWebSocket),
+		"websocket.open":  opening(openWebSocket),
 		"websocket.read":  engine.Pure(readWebSocket),
 		"websocket.send":  engine.Pure(sendWebSocket),
 		"websocket.close": engine.Pure(closeWebSocket),

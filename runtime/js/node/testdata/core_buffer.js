@@ -22,7 +22,7 @@ const part = whole.slice(6);
 part[0] = 87;
 console.log(whole.toString(), Buffer.isBuffer(part), Buffer.isBuffer(whole.subarray(1)), Buffer.isBuffer(whole.map((b) => b)), whole.slice(-3, -1));
 console.log(whole.toString('utf8', 6), whole.toString(undefined, -1, 2), whole.toString('hex', 5, 2), `${whole}`, JSON.stringify(part));
-console.log(whole.indexOf('World'), whole.lastIndexOf('l'), whole.includes(Buffer.from('lo')), whole.indexOf(32), whole.indexOf('6c6f', 'hex'));
+console.log(whole.indexOf('World'), whole.lastIndexOf('l'), whole.lastIndexOf(Uint8Array.of(108), 4), whole.includes(Buffer.from('lo')), whole.indexOf(32), whole.indexOf('6c6f', 'hex'));
 console.log(Buffer.concat([part, Uint8Array.of(1, 2)]), Buffer.concat([part], 2), Buffer.concat([part], 7), Buffer.concat([]));
 console.log(Buffer.alloc(5, 'ab'), Buffer.alloc(3, 'AQI', 'base64url'), Buffer.from([257, -1]), Buffer.from(Uint16Array.of(1, 258)), Buffer.from(part.toJSON()));
 const memory = new ArrayBuffer(8);

@@ -10,6 +10,7 @@ async function handle(req, res) {
   for await (const chunk of req) chunks.push(chunk);
   if (pathname === '/redirect') return res.writeHead(Number(searchParams.get('status')), { location: searchParams.get('to') ?? req.url }).end('moved');
   if (pathname === '/coded') return res.writeHead(200, { 'content-encoding': searchParams.get('as') }).end(zlib[searchParams.get('by')]('packed'));
+  if (pathname === '/nothing') return res.writeHead(200, { 'content-encoding': searchParams.get('as') }).end();
   if (pathname === '/head') return res.writeHead(404, 'Gone Away', [['Set-Cookie', 'a'], ['Set-Cookie', 'b'], ['X-Latin', '\xe9']]).end(Buffer.from([0, 255]));
   if (pathname === '/empty') return res.writeHead(204).end();
   if (pathname === '/large') return res.end('x'.repeat(700_000));
@@ -27,6 +28,8 @@ async function handle(req, res) {
   const json = async (path, init) => (await fetch(base + path, init)).json();
 
   await show('get', () => json('/a%2Fb/[c] d?e=é|#f'));
+  await show('stray percent in a redirect', async () => (await json('/redirect?status=302&to=/100%25')).url);
+  await show('empty but encoded', () => Promise.all(['gzip', 'deflate', 'br'].map(async (name) => (await fetch(`${base}/nothing?as=${name}`)).text())));
   await show('stray percent', async () => (await json('/100%')).url);
   await show('post', () => json('/', { method: 'POST', body: 'é', headers: { 'X-A': 'b', 'User-Agent': 'mine' } }));
   await show('empty post', () => json('/', { method: 'POST' }));

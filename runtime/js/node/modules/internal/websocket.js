@@ -4,6 +4,7 @@
 const host = require('internal/host');
 const { Blob, bytesOf, viewOf } = require('internal/blob');
 const { Headers } = require('internal/fetch/headers');
+const { startOpening } = require('internal/net/opening');
 
 /** @import { Listener, Options } from 'internal/net/support' */
 
@@ -88,12 +89,13 @@ class WebSocket extends EventTarget {
   async #run(request) {
     let ending = { code: ABNORMAL, reason: '', wasClean: false };
     try {
-      ({ handle: this.#handle, protocol: this.#protocol } = await host.start('websocket.open', request, { signal: this.#opening.signal }));
+      ({ handle: this.#handle, protocol: this.#protocol } = await startOpening('websocket.open', request, { signal: this.#opening.signal }));
       this.#opening.signal.throwIfAborted();
       this.#state = STATES.OPEN;
       this.dispatchEvent(new Event('open'));
       ending = { ...await this.#receive(), wasClean: true };
-    } catch (error) {
+    } catch (cause) {
+      const error = this.#opening.signal.reason ?? cause;
       this.#state = STATES.CLOSED;
       this.dispatchEvent(Object.assign(new Event('error'), { error, message: /** @type {Error} */ (error).message }));
     }

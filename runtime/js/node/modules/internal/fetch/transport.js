@@ -3,6 +3,7 @@
 
 const host = require('internal/host');
 const { Content } = require('internal/fetch/body');
+const { startOpening } = require('internal/net/opening');
 
 /** @typedef {import('internal/fetch/body').Source} Source */
 /** @typedef {{url: URL, method: string, headers: Iterable<[string, string]>, body?: string | Uint8Array | Source, signal?: AbortSignal}} Hop */
@@ -11,7 +12,7 @@ const { Content } = require('internal/fetch/body');
 const release = (handle) => host.call('net.close', { handle });
 
 // A response that nobody holds any more gives its connection back.
-const abandoned = new FinalizationRegistry(release);
+const abandoned = new FinalizationRegistry((/** @type {() => void} */ cancel) => cancel());
 
 /** @type {Set<number>} Bodies that nobody has begun to read since the last collection. */
 const unread = new Set();
@@ -34,19 +35,29 @@ function watch(handle) {
 }
 
 /**
+ * Gives the function that ends a download, which the signal calls too. It holds neither the source nor the signal,
+ * whose other listeners may, since then the source would never be collected.
+ * @param {number} handle
+ * @param {AbortSignal | undefined} signal
+ */
+function canceller(handle, signal) {
+  const weak = signal && new WeakRef(signal);
+  const cancel = () => {
+    weak?.deref()?.removeEventListener('abort', cancel);
+    unread.delete(handle);
+    release(handle);
+  };
+  signal?.addEventListener('abort', cancel);
+  return cancel;
+}
+
+/**
  * @param {number} handle
  * @param {AbortSignal | undefined} signal
  * @returns {Source}
  */
 function download(handle, signal) {
-  // The listener must not hold the source, or a long-lived signal would keep it from being collected.
-  const abort = release.bind(undefined, handle);
-  signal?.addEventListener('abort', abort, { once: true });
-  const cancel = () => {
-    signal?.removeEventListener('abort', abort);
-    unread.delete(handle);
-    release(handle);
-  };
+  const cancel = canceller(handle, signal);
   const source = {
     cancel,
     async read() {
@@ -63,7 +74,7 @@ function download(handle, signal) {
       }
     },
   };
-  abandoned.register(source, handle);
+  abandoned.register(source, cancel);
   watch(handle);
   return source;
 }
@@ -101,13 +112,17 @@ async function send({ url, method, headers, body, signal }) {
     const handle = request.upload = host.call('fetch.upload', {});
     upload(body, handle).catch((error) => { sourceError = error; });
   }
-  const answer = await host.start('fetch.send', request, { signal }).catch((/** @type {unknown} */ error) => {
+  const answer = await startOpening('fetch.send', request, { signal }).catch((/** @type {unknown} */ error) => {
     if (request.upload) {
       release(Number(request.upload));
       /** @type {Source} */ (body).cancel();
     }
     throw sourceError ?? error;
   });
+  if (signal?.aborted) {
+    if (answer.handle) release(answer.handle);
+    throw signal.reason;
+  }
   const content = answer.handle
     ? new Content({ source: download(answer.handle, signal) })
     : new Content({ whole: answer.text ?? host.decode(answer.data ?? null), signal });

@@ -2,13 +2,21 @@
 // The FileHandle of fs/promises.
 
 const EventEmitter = require('events');
+const host = require('internal/host');
 const errors = require('internal/errors');
 const { runLater } = require('internal/io/steps');
 const descriptors = require('./descriptors');
 const take = require('./arguments');
 
+const abandoned = new FinalizationRegistry((/** @type {number} */ fd) => {
+  // It fails if the descriptor was closed by its number.
+  runLater(descriptors.close(fd)).then(() => host.log('warn', 'A FileHandle was dropped without close()'), () => {});
+});
+
 class FileHandle extends EventEmitter {
   #fd;
+  /** A cycle, so that as in Node the descriptor outlasts the last reference until a collection. */
+  #token = { handle: this };
   /** @type {Set<Promise<unknown>>} */
   #pending = new Set();
   /** @type {Promise<void> | undefined} */
@@ -18,6 +26,7 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    abandoned.register(this, fd, this.#token);
   }
 
   get fd() { return this.#fd; }
@@ -95,6 +104,7 @@ class FileHandle extends EventEmitter {
     if (this.#closing) return this.#closing;
     const fd = this.#fd;
     this.#fd = -1;
+    abandoned.unregister(this.#token);
     this.#closing = Promise.allSettled(this.#pending).then(() => runLater(descriptors.close(fd)));
     this.emit('close');
     return this.#closing;

@@ -59,8 +59,11 @@ const shared = {
       const { fd } = this;
       if (fd === null) return;
       this.fd = null;
-      if (flush) await runLater(descriptors.fsync(fd));
-      await (handle ? handle.close() : runLater(descriptors.close(fd)));
+      try {
+        if (flush) await runLater(descriptors.fsync(fd));
+      } finally {
+        await (handle ? handle.close() : runLater(descriptors.close(fd)));
+      }
     };
     check.settle(close(), (/** @type {Error | null} */ failure) => done(error ?? failure));
   },

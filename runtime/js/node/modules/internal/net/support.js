@@ -3,6 +3,7 @@
 
 const host = require('internal/host');
 const { coded, abortError } = require('internal/errors');
+const { startOpening } = require('internal/net/opening');
 
 /** @typedef {Error & Record<string, any>} CodedError */
 /** @typedef {Record<string, any>} Options */
@@ -69,10 +70,10 @@ class Operations {
    * @param {object} args
    * @param {(value: any) => void} done
    * @param {(error: CodedError) => void} failed
-   * @param {AbortSignal} [signal]
+   * @param {AbortSignal} [signal] for one that opens a connection
    */
   start(name, args, done, failed, signal) {
-    const promise = host.start(name, args, { signal, unref: !this.#referenced });
+    const promise = (signal ? startOpening : host.start)(name, args, { signal, unref: !this.#referenced });
     this.#pending.add(promise);
     /** @param {Listener} callback @returns {Listener} */
     const then = (callback) => (outcome) => {

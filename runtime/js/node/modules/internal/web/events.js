@@ -4,7 +4,7 @@
 const host = require('internal/host');
 
 /** @typedef {((event: Event) => any) | {handleEvent(event: Event): any}} Callback */
-/** @typedef {{callback: Callback, capture: boolean, once: boolean, removed: boolean}} Listener */
+/** @typedef {{callback: Callback, capture: boolean, once: boolean, removed: boolean, unwatch?: () => void}} Listener */
 /** @typedef {{capture?: boolean, once?: boolean, signal?: AbortSignal} | boolean | null} ListenerOptions */
 /** @typedef {{bubbles?: boolean, cancelable?: boolean, composed?: boolean}} EventOptions */
 
@@ -126,8 +126,9 @@ class EventTarget {
     if (!this.#listeners.has(`${type}`)) this.#listeners.set(`${type}`, [new Map(), new Map()]);
     const group = this.#listeners.get(`${type}`)?.[capture ? 0 : 1];
     if (!group || group.has(callback)) return;
-    group.set(callback, { callback, capture, once, removed: false });
-    signal?.addEventListener('abort', () => this.removeEventListener(type, callback, capture), { once: true });
+    const remove = () => this.removeEventListener(type, callback, capture);
+    group.set(callback, { callback, capture, once, removed: false, unwatch: signal && (() => signal.removeEventListener('abort', remove)) });
+    signal?.addEventListener('abort', remove);
   }
 
   /**
@@ -139,6 +140,7 @@ class EventTarget {
     const group = this.#listeners.get(`${type}`)?.[flags(options).capture ? 0 : 1];
     const listener = group?.get(callback);
     if (listener) listener.removed = true;
+    listener?.unwatch?.();
     group?.delete(callback);
   }
 

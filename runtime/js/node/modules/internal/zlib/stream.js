@@ -12,6 +12,9 @@ const { settings, ending, finishOf, convert } = require('./codec');
 /** Written to mark the place of a flush among the writes. */
 const flushMark = Buffer.alloc(0);
 
+// A stream whose source has failed is seldom destroyed, and the host's side of it is large.
+const abandoned = new FinalizationRegistry((handle) => host.call('zlib.close', { handle }));
+
 class Zlib extends Transform {
   bytesWritten = 0;
   /** Private in Node, as _processChunk is, but the tar package depends on both. */
@@ -40,8 +43,7 @@ class Zlib extends Transform {
    */
   #feed(piece, done) {
     if (this.#ended || this.destroyed) return done();
-    this.#handle ??= host.call('zlib.open', this.#settings);
-    check.settle(host.start('zlib.feed', { ...piece, handle: this.#handle }), (/** @type {Error | null} */ error, /** @type {any} */ output) => {
+    check.settle(host.start('zlib.feed', { ...piece, handle: this.#open() }), (/** @type {Error | null} */ error, /** @type {any} */ output) => {
       if (error || this.destroyed) return done(error);
       this.#ended = output.ended;
       const next = output.more ? () => this.#feed({}, done) : done;
@@ -91,11 +93,16 @@ class Zlib extends Transform {
    * @param {number} flush
    */
   _processChunk(chunk, flush) {
-    this.#handle ??= host.call('zlib.open', this.#settings);
-    return runNow(convert(this.#handle, { data: host.encode(chunk), flush: flush > 0, last: flush === finishOf(this.#settings) }));
+    return runNow(convert(this.#open(), { data: host.encode(chunk), flush: flush > 0, last: flush === finishOf(this.#settings) }));
+  }
+
+  #open() {
+    if (this.#handle === undefined) abandoned.register(this, (this.#handle = host.call('zlib.open', this.#settings)), this);
+    return this.#handle;
   }
 
   #release() {
+    abandoned.unregister(this);
     if (this.#handle !== undefined) host.call('zlib.close', { handle: this.#handle });
     this.#handle = undefined;
   }
