@@ -74,6 +74,7 @@ func TestLoad(t *testing.T) {
 	want(t, "runs counted", r.metrics()[`openclaw_message_processed_total{channel="webchat",outcome="completed",reason="none"}`], float64(l.turns.Load()))
 	if *loadDuration > 0 {
 		l.wantLevel(t, samples)
+		wantMemoryBack(t, r, idle)
 	}
 }
 
@@ -118,6 +119,18 @@ func (l *load) wantLevel(t *testing.T, samples []map[string]float64) {
 		}
 	}
 	t.Logf("CPU of the gateway: %.0f s", samples[len(samples)-1]["process_cpu_seconds_total"])
+}
+
+// wantMemoryBack finds a leak that is too slow to show beside the memory of the load itself.
+func wantMemoryBack(t *testing.T, r *rig, idle map[string]float64) {
+	// Up to 8 MiB of conversations stay cached, and Go keeps the records of ended goroutines.
+	const allowance, heap, resident = 16 << 20, `openclaw_memory_bytes{kind="heap_used"}`, `openclaw_memory_bytes{kind="rss"}`
+	time.Sleep(10 * time.Second) // a scrape would keep the gateway from being quiet
+	after := r.metrics()
+	t.Logf("before and after the load: heap %.0f and %.0f, resident %.0f and %.0f", idle[heap], after[heap], idle[resident], after[resident])
+	if after[heap] > idle[heap]+allowance {
+		t.Error("the memory of the load has not come back")
+	}
 }
 
 // loadClient keeps one message waiting behind the one that runs, so that there is an order to keep.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/openclaw-go/openclaw/runtime/gateway"
+	"github.com/openclaw-go/openclaw/runtime/memory"
 )
 
 // drainTime is how long running turns may take after a stop signal. It leaves
@@ -44,6 +45,7 @@ func (a *app) serve(ctx context.Context, at address) error {
 		// What libraries log is masked too, and a reader of the log that goes away does not end the gateway.
 		slog.SetDefault(g.Log)
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		go memory.TrimWhenQuiet(ctx)
 	}
 	if err = g.Serve(ctx, listener); err == nil {
 		<-ctx.Done()

@@ -18,6 +18,7 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/cron"
 	"github.com/openclaw-go/openclaw/runtime/devices"
 	"github.com/openclaw-go/openclaw/runtime/heartbeat"
+	"github.com/openclaw-go/openclaw/runtime/memory"
 	"github.com/openclaw-go/openclaw/runtime/methods"
 	"github.com/openclaw-go/openclaw/runtime/models"
 	"github.com/openclaw-go/openclaw/runtime/outbox"
@@ -117,22 +118,6 @@ func Load(options Options) (*Gateway, error) {
 func hasProgram(name string) bool {
 	_, err := exec.LookPath(name)
 	return err == nil
-}
-
-// newHTTPClient keeps enough idle connections for every running turn to reuse one.
-func newHTTPClient(options Options) *http.Client {
-	const idlePerHost = 64
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment}
-	if standard, ok := http.DefaultTransport.(*http.Transport); ok {
-		transport = standard.Clone()
-	}
-	transport.MaxIdleConnsPerHost = idlePerHost
-	if file := options.Settings.Getenv(extraRootsVariable); file != "" {
-		if err := trustExtraRoots(transport, file); err != nil {
-			options.Log.Warn("cannot use "+extraRootsVariable+", so only the system's authorities are trusted", "error", err)
-		}
-	}
-	return &http.Client{Transport: transport}
 }
 
 // Open opens the store. After it, methods can be called and inputs stored, but nothing runs.
@@ -259,7 +244,10 @@ func (g *Gateway) background(loops ...func(context.Context)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	for _, loop := range loops {
-		running.Go(func() { loop(ctx) })
+		running.Go(func() {
+			memory.GrowStack()
+			loop(ctx)
+		})
 	}
 	g.onClose(func(limit context.Context) {
 		cancel()

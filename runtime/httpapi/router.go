@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/openclaw-go/openclaw/runtime/memory"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
 
@@ -23,6 +24,7 @@ type Router struct {
 }
 
 func (router *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	memory.GrowStack()
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r = router.Proxies.attach(r)
 	defer router.limitBody(w, r)()
