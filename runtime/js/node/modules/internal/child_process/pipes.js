@@ -60,7 +60,7 @@ function reader(handle) {
     destroy,
     read: (length) => start('fs.read', { length }, (/** @type {Error | null} */ error, /** @type {string} */ data) => {
       if (error) stream.destroy(error);
-      else if (!stream.destroyed) stream.push(data ? check.buffer(data) : null);
+      else if (!stream.destroyed) check.push(stream, data ? check.buffer(data) : null);
     }),
   });
   // Reading ahead lets a child write and end while nobody listens.

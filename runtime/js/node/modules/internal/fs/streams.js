@@ -99,7 +99,7 @@ const reading = {
       const data = result.buffer.subarray(0, result.bytesRead);
       this.bytesRead += data.length;
       if (this.pos !== undefined) this.pos += data.length;
-      this.push(data.length > 0 ? data : null);
+      check.push(this, data.length > 0 ? data : null);
     });
   },
 

@@ -87,6 +87,20 @@ function settle(promise, done, results = (value) => (value === undefined ? [] : 
 }
 
 /**
+ * Pushes to a stream, and reads on even if a listener throws, since the VM outlives that.
+ * @param {import('stream').Readable} stream
+ * @param {Uint8Array | null} chunk
+ */
+function push(stream, chunk) {
+  try {
+    stream.push(chunk);
+  } catch (error) {
+    host.uncaught(error);
+    stream.read(0);
+  }
+}
+
+/**
  * Calls back once a signal is aborted, on the next tick if it already is.
  * @param {AbortSignal | null | undefined} signal
  * @param {() => void} listener
@@ -112,4 +126,4 @@ function path(value, name = 'path') {
   return text;
 }
 
-module.exports = { promisified, integer, string, callback, isBinary, isUTF8, bytes, buffer, encoded, settle, onAbort, path };
+module.exports = { promisified, integer, string, callback, isBinary, isUTF8, bytes, buffer, encoded, settle, push, onAbort, path };
