@@ -107,8 +107,26 @@ func TestAChildsOutputComesBeforeItsExit(t *testing.T) {
 			for (const output of [child.stdout, child.stderr]) output.on('data', (chunk) => (text += chunk));
 			await require('events').once(child, 'exit');
 			if (text.length < 2) late++;
+			await require('events').once(child, 'close');
 		}
 		console.log(late < 3 ? 'in time' : late + ' late');
 	})()`, engine.Options{})
 	expectText(t, got, "in time\n")
+}
+
+// Node.js would have ended here. A VM goes on, so the stream must too, or its file or child would stay for ever.
+func TestAStreamOutlivesAListenerThatThrows(t *testing.T) {
+	needShell(t)
+	got := nodetest.Output(t, `
+		const fs = require('fs');
+		process.on('uncaughtException', () => {});
+		const drain = (stream) => new Promise((done) => {
+			let size = 0;
+			stream.on('close', () => done(size)).on('data', (chunk) => { size += chunk.length; throw new Error('a fault'); });
+		});
+		fs.writeFileSync('file', 'x'.repeat(200000));
+		const child = require('child_process').spawn('cat', ['file']);
+		child.unref();
+		Promise.all([fs.createReadStream('file'), child.stdout].map(drain)).then((sizes) => console.log(...sizes));`, engine.Options{})
+	expectText(t, got, "200000 200000\n")
 }

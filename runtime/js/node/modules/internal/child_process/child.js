@@ -110,12 +110,10 @@ class ChildProcess extends EventEmitter {
       // Output that nobody reads would hold 'close' back for ever.
       for (const { stream } of this.#outputs) if (stream.readable) stream.resume();
     });
-    try {
-      if (error) this.emit('error', error);
-      else this.emit('exit', this.exitCode, this.signalCode);
-    } finally {
-      this.#finishOne();
-    }
+    // Later, so that a caller who awaits 'exit' is in time to await 'close'.
+    setImmediate(() => this.#finishOne());
+    if (error) this.emit('error', error);
+    else this.emit('exit', this.exitCode, this.signalCode);
   }
 
   #finishOne() {
