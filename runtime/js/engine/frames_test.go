@@ -31,24 +31,17 @@ export function hog(): void {
 `
 
 func TestPositionsAreThoseOfTheTypeScript(t *testing.T) {
-	for _, test := range []struct{ minified, compiled bool }{{false, false}, {true, false}, {true, true}} {
-		t.Run(fmt.Sprintf("%+v", test), func(t *testing.T) {
+	for _, minified := range []bool{false, true} {
+		t.Run(fmt.Sprint("minified ", minified), func(t *testing.T) {
 			built := api.Transform(typed, api.TransformOptions{
 				Loader: api.LoaderTS, Format: api.FormatCommonJS, Sourcefile: "src/orders.ts", Sourcemap: api.SourceMapExternal,
-				MinifyWhitespace: test.minified,
+				MinifyWhitespace: minified,
 			})
 			reads := 0
 			script := engine.Script{File: "/my (plugins)/bundle.js", Source: string(built.Code), SourceMap: func() ([]byte, error) {
 				reads++
 				return built.Map, nil
 			}}
-			if test.compiled {
-				bytecode, err := engine.Compile(script)
-				if err != nil {
-					t.Fatal(err)
-				}
-				script.Source, script.Bytecode = "", bytecode
-			}
 			vm := start(t, "", engine.Options{Scripts: map[string]engine.Script{"plugin": script}, MemoryLimit: 8 << 20})
 			expect(t, fmt.Sprint(call(t, vm, "fine", nil), " ", reads), "fine 0")
 			expect(t, call(t, vm, "run", nil), "error: Error: no order 7 (src/orders.ts:4:13)")
@@ -74,7 +67,7 @@ func TestABrokenMapLeavesTheBundlesPositions(t *testing.T) {
 	}
 }
 
-func TestCompileNamesASyntaxError(t *testing.T) {
-	_, err := engine.Compile(engine.Script{File: "a.js", Source: "\nlet x = ;"})
-	expect(t, fmt.Sprint(err), "SyntaxError: unexpected token in expression: ';' (a.js:2:9)")
+func TestASyntaxErrorNamesItsPlace(t *testing.T) {
+	vm := start(t, "let x = ;", engine.Options{})
+	expect(t, call(t, vm, "", nil), "error: SyntaxError: unexpected token in expression: ';' (plugin.js:2:9)")
 }

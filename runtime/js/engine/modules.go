@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -76,7 +75,7 @@ func (vm *VM) loadModule(name string) value {
 	if script, ok := vm.options.Scripts[name]; ok {
 		file := cmp.Or(script.File, name)
 		vm.watchdog.pause() // Parsing a large bundle on a small board is slow, but it ends.
-		function := r.load(script, file)
+		function := r.eval(wrap(script.Source), file, 0)
 		vm.watchdog.resume()
 		if r.threw() {
 			return function
@@ -92,42 +91,4 @@ func (vm *VM) loadModule(name string) value {
 		return function
 	}
 	return r.array(function, r.string(id))
-}
-
-func (r *realm) load(script Script, file string) value {
-	if script.Bytecode == nil {
-		return r.eval(wrap(script.Source), file, 0)
-	}
-	data := copyIn(&r.heap, script.Bytecode)
-	defer r.heap.drop(data)
-	compiled := lib.XJS_ReadObject(r.tls, r.ctx, data, lib.Tsize_t(len(script.Bytecode)), lib.MJS_READ_OBJ_BYTECODE)
-	if r.threw() {
-		return compiled
-	}
-	return lib.XJS_EvalFunction(r.tls, r.ctx, compiled)
-}
-
-// Compile turns a script's Source into Bytecode, which loads several times faster. Bytecode holds the script's File,
-// and is good only for the version of QuickJS that made it.
-func Compile(script Script) (bytecode []byte, err error) {
-	r := newRealm(4*DefaultMemoryLimit, func() {}, func() { panic(ErrMemory) })
-	defer r.release()
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("compiling %s: %v", script.File, fault)
-		}
-	}()
-	r.open()
-	compiled := r.eval(wrap(script.Source), script.File, lib.MJS_EVAL_FLAG_COMPILE_ONLY)
-	if r.threw() {
-		thrown := r.catch()
-		frames := newSourceMaps(map[string]Script{script.File: script}).frames(r.toString(lib.XGetProperty(r.tls, r.ctx, thrown, lib.EJS_ATOM_stack)))
-		return nil, &Exception{Message: r.toString(thrown), Where: blame(frames)}
-	}
-	size := r.heap.scratch(8)
-	data := lib.XJS_WriteObject(r.tls, r.ctx, size, compiled, lib.MJS_WRITE_OBJ_BYTECODE)
-	if data == 0 {
-		return nil, errors.New(r.toString(r.catch()))
-	}
-	return append(bytecode, bytesAt(data, int(*at[lib.Tsize_t](size)))...), nil
 }

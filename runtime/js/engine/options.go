@@ -66,8 +66,6 @@ type Script struct {
 	File string
 	// Source is its text.
 	Source string
-	// Bytecode, from Compile, runs in place of Source.
-	Bytecode []byte
 	// SourceMap is called at most once, when a stack is first read. It may be nil.
 	SourceMap func() ([]byte, error)
 }
