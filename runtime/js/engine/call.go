@@ -60,7 +60,7 @@ func (vm *VM) Call(ctx context.Context, module, function string, in, out any) er
 	id, done := vm.callIDs.Add(1), make(chan callResult, 1)
 	vm.post(func() {
 		vm.calls[id] = done
-		vm.turn("call", vm.js.int(id), vm.js.string(module), vm.js.string(function), vm.js.parseJSON(input))
+		vm.turn("call", vm.js.int(id), vm.js.string(module), vm.js.string(function), vm.js.parseJSON(input), vm.js.string(abortName(ctx)))
 	})
 	result := vm.await(ctx, id, done)
 	if result.err != nil || out == nil {
@@ -92,9 +92,12 @@ func (vm *VM) await(ctx context.Context, id int32, done <-chan callResult) callR
 	}
 }
 
-// abortName is the name of the DOMException with which a signal is aborted.
+// abortName is the name of the DOMException with which a signal is aborted, and empty while ctx lasts.
 func abortName(ctx context.Context) string {
-	if ctx.Err() == context.DeadlineExceeded {
+	switch ctx.Err() {
+	case nil:
+		return ""
+	case context.DeadlineExceeded:
 		return "TimeoutError"
 	}
 	return "AbortError"

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,6 +70,11 @@ func expect(t testing.TB, got, want string) {
 	if got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
+}
+
+func TestRawJSONNeedNotBeUTF8(t *testing.T) {
+	vm := start(t, "exports.run = (text) => text", engine.Options{})
+	expect(t, call(t, vm, "run", json.RawMessage("\"a\xffb\"")), "a\ufffdb")
 }
 
 func TestCallsInFlightGetTheirOwnAnswers(t *testing.T) {

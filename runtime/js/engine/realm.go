@@ -148,6 +148,9 @@ func (r *realm) arrayBuffer(data string) value {
 }
 
 func (r *realm) parseJSON(text []byte) value {
+	if !utf8.Valid(text) { // Go passes on the bytes of a json.RawMessage, which QuickJS would refuse.
+		text = []byte(decodeUTF8(text))
+	}
 	data := copyIn(&r.heap, text)
 	defer r.heap.drop(data)
 	return lib.XJS_ParseJSON(r.tls, r.ctx, data, lib.Tsize_t(len(text)), data+uintptr(len(text)))

@@ -14,6 +14,11 @@ class Call {
   /** @type {string | undefined} */
   #aborted;
 
+  /** Says what signal.aborted does, without the cost of making a signal. */
+  get aborted() {
+    return this.#aborted !== undefined;
+  }
+
   /** Aborted when Go stops waiting. */
   get signal() {
     if (!this.#controller) {
@@ -39,9 +44,11 @@ const calls = new Map();
  * @param {string} moduleName
  * @param {string} name
  * @param {unknown} input
+ * @param {string} aborted is not empty if Go stopped waiting while the loop was busy
  */
-exports.call = async (id, moduleName, name, input) => {
+exports.call = async (id, moduleName, name, input, aborted) => {
   const call = new Call();
+  if (aborted) call.abort(aborted);
   calls.set(id, call);
   try {
     const module = loader.load(moduleName);
