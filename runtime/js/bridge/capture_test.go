@@ -64,6 +64,8 @@ func TestCaptureSaysWhyAPluginIsDynamic(t *testing.T) {
 		`api.config.plugins.entries.test.config.nested.key`:                                   "index.ts:1 it reads plugins.entries.test.config.nested.key, whose value is only known at start",
 		`require("fs").mkdirSync("/made/by/a/plugin", {recursive: true})`:                     "index.ts:1 it uses fs.mkdir",
 		`setInterval(() => {}, 1000)`:                                                         "index.ts:1 it starts a timer with setInterval",
+		`require("node:timers").setInterval(() => {}, 1000)`:                                  "index.ts:1 it starts a timer with setInterval",
+		`require("timers/promises").setTimeout(1000)`:                                         "index.ts:1 it starts a timer with setTimeout",
 		`api.registerCommand({name: "day", description: new Date().toJSON(), handler() {}})`:  "index.ts:1 what it registers differs from run to run",
 		`api.registerTool({name: "where", description: api.rootDir, execute() {}})`:           "index.ts:1 what it registers differs from run to run",
 		`api.registerGatewayMethod(require("crypto").randomBytes(8).toString("hex"), Object)`: "what it registers differs from run to run",
@@ -131,6 +133,31 @@ index.ts:15 it would replace /stop, which must stay the gateway's own`)
 		want(t, "whether this is fatal: "+remark.Message, remark.Fatal, strings.Contains(remark.Message, "channel"))
 	}
 	wantJSON(t, "what is left", encode(t, record.Contract()), `{"contracts": {"tools": ["twice"]}, "commandAliases": [{"name": "doctor"}]}`)
+}
+
+func TestMistakenRegistrationsAreNamed(t *testing.T) {
+	t.Parallel()
+	record := capture(t, bundle(t, body(`
+		api.registerTool({label: "Search", execute() {}});
+		api.registerTool("search", {execute() {}});
+		api.registerCommand({command: "hello", handler() {}});
+		api.registerHttpRoute({url: "/in", auth: "plugin", handler() {}});
+		api.registerGatewayMethod({name: "x.y", handler() {}});
+		api.registerGatewayMethod("x.z", () => {}, {scope: ["operator.read"]});
+		api.on("before_tool_call", () => {}, {matcher: /exec/});
+		api.registerTool({name: "odd", parameters: "text", execute() {}});
+		api.registerTool(() => ({execute() {}}), {names: "made"});
+		api.registerCli(() => {}, {commands: "notes"});`)), "")
+	want(t, "the remarks", remarks(record.Unhonoured), `index.ts:2 it registers a tool with no name
+index.ts:3 it registers a tool with no name
+index.ts:4 it registers a command with no name
+index.ts:5 it registers a route with no path
+index.ts:6 it registers a method with no name
+index.ts:7 the method "x.z" has a scope that is not a text
+index.ts:8 the matcher of its hook "before_tool_call" is not a list of names, so the hook sees every tool
+index.ts:9 the parameters of the tool "odd" are not a JSON Schema`)
+	wantJSON(t, "what is left", encode(t, record.Contract()),
+		`{"contracts": {"tools": ["made"]}, "hooks": [{"name": "before_tool_call", "priority": 0}], "cliCommands": [{"name": "notes"}]}`)
 }
 
 func TestCaptureFails(t *testing.T) {

@@ -61,6 +61,7 @@ func TestAPluginRunsWakesAndCleansUp(t *testing.T) {
 		api.lifecycle.registerRuntimeLifecycle({id: "tidy", cleanup: ({reason}) => api.logger.warn("tidied for " + reason)});
 		api.registerCommand({name: "ask", acceptsArgs: true, handler: ({args}) => agent.runEmbeddedPiAgent({sessionId: "s", prompt: "hi", ...agent.defaults, ...JSON.parse(args)})
 			.then(({payloads, meta}) => meta.agentMeta.model + ": " + payloads[0].text, (error) => error.message)});
+		api.registerCommand({name: "brief", handler: () => api.runtime.llm.complete({messages: [{role: "user", content: "hi"}], maxTokens: 9, temperature: 0})});
 		api.registerCommand({name: "news", async handler() {
 			await api.enqueueNextTurnInjection({sessionKey, text: "the parcel came"});
 			system.requestHeartbeat({sessionKey, reason: "parcel", coalesceMs: 1, heartbeat: {target: "none"}});
@@ -74,6 +75,8 @@ func TestAPluginRunsWakesAndCleansUp(t *testing.T) {
 	want(t, "a restriction", g.Ask(`/ask {"toolsAllow": ["read"]}`), "runEmbeddedAgent does not support toolsAllow in this gateway")
 	want(t, "the woken session", g.Ask("/news"), "agent:main:work")
 	wantIn(t, gt.Transcript(g.Model.Last()), "the parcel came", "asked for early: parcel")
+	want(t, "completions with hints", g.Ask("/brief")+g.Ask("/brief"), "donedone")
+	want(t, "warnings of the hints", strings.Count(g.Log(), "it gives a completion maxTokens, temperature, where"), 1)
 	g.Ask("/new", "agent:main:work")
 	g.Stop()
 	wantIn(t, g.Log(), "tidied for reset", "tidied for restart")

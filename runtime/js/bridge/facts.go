@@ -10,7 +10,7 @@ import (
 type facts struct {
 	Key   string `json:"key"`
 	Scope scope  `json:"scope"`
-	// Name and ID are those of a tool and its call, or the name of an event.
+	// Name and ID are those of a tool and its call, or the name of an event or the path of a request.
 	Name   string          `json:"name,omitempty"`
 	ID     string          `json:"id,omitempty"`
 	Text   string          `json:"text,omitempty"`

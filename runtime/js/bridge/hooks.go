@@ -97,15 +97,19 @@ func (h hook) bindOfSessions(name plugin.HookName) {
 		h.api.OnGatewayStop(observing(h, gatewayFacts), h.options...)
 	case plugin.GatewayStart:
 		h.api.OnGatewayStart(func(ctx context.Context, event plugin.GatewayEvent) error {
-			return h.startPart(ctx, facts{Key: h.key, Port: event.Port})
+			return h.startHook(ctx, facts{Key: h.key, Port: event.Port})
 		}, h.options...)
 	}
 }
 
-// startPart makes a call that sets part of the plugin going, and that each later VM therefore gets too.
-func (l *linked) startPart(ctx context.Context, f facts) error {
-	err := l.notify(ctx, f)
-	if err == nil {
+// startHook calls a hook of the gateway's start, which each later VM therefore gets too. One that throws or never
+// returns may still have set something going. Only one that took its VM with it is not tried again.
+func (l *linked) startHook(ctx context.Context, f facts) error {
+	in, err := l.vms.get(ctx)
+	if err != nil {
+		return err
+	}
+	if err = in.invoke(ctx, f, nil); err == nil || in.vm.Err() == nil {
 		l.vms.remember(f)
 	}
 	return err
@@ -121,7 +125,7 @@ func (l *linked) bindEvent(r Registration) {
 	l.api.OnEvent(r.Name, func(ctx context.Context, event *plugin.HookEvent) error {
 		f := facts{Key: r.Key, Scope: scopeOf(event.Scope), Name: event.Name, Text: event.Content, Time: event.Time.UnixMilli()}
 		if event.Name == plugin.EventGatewayStartup {
-			return l.startPart(ctx, f)
+			return l.startHook(ctx, f)
 		}
 		for _, file := range event.Files {
 			f.Files = append(f.Files, bootstrapFile(file))

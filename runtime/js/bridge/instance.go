@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"io/fs"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -48,8 +49,13 @@ type placement struct {
 
 // limits is plugins.entries.<id>.limits.
 type limits struct {
-	MemoryMb int `json:"memoryMb"`
-	BusyMs   int `json:"busyMs"`
+	MemoryMb int   `json:"memoryMb"`
+	BusyMs   int64 `json:"busyMs"`
+}
+
+// deadline keeps a huge number, which is how a config says "no limit", from overflowing.
+func (l limits) deadline() time.Duration {
+	return time.Duration(min(l.BusyMs, math.MaxInt32)) * time.Millisecond
 }
 
 func newInstance(api *plugin.API, bundle Bundle, place placement) (*instance, error) {
@@ -72,7 +78,7 @@ func newInstance(api *plugin.API, bundle Bundle, place placement) (*instance, er
 	options := engine.Options{
 		Ops: in.ops(), Scripts: map[string]engine.Script{"plugin": script}, Modules: []engine.Folder{{Prefix: "bridge", FS: own}},
 		Logger: api.Logger, Env: in.environ(place), HTTP: api.HTTP,
-		MemoryLimit: entries[api.ID].Limits.MemoryMb << 20, Deadline: time.Duration(entries[api.ID].Limits.BusyMs) * time.Millisecond,
+		MemoryLimit: entries[api.ID].Limits.MemoryMb << 20, Deadline: entries[api.ID].Limits.deadline(),
 	}
 	if call := place.cli; call != nil {
 		options.Stdin, options.Stdout, options.Stderr, options.Args = call.Stdin, call.Stdout, call.Stderr, call.Args

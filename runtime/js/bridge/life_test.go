@@ -87,7 +87,7 @@ func TestOnePluginsFaultsLeaveTheRestAnswering(t *testing.T) {
 		api.registerTool({name: api.id + "_reject", execute() { Promise.reject(new Error("nobody catches")); started.push("same VM") }});
 		api.registerTool({name: api.id + "_exit", execute: () => process.exit(2)});`)
 	named := func(id string) string { return strings.ReplaceAll(faulty, "api.id", `"`+id+`"`) }
-	g := gatewaytest.Start(t, project(t, `{plugins: {entries: {a: {limits: {busyMs: 2000}}, b: {limits: {memoryMb: 16}}}}}`, map[string]string{"a": named("a"), "b": named("b")}))
+	g := gatewaytest.Start(t, project(t, `{plugins: {entries: {a: {limits: {busyMs: 2000}}, b: {limits: {memoryMb: 16, busyMs: 9999999999999}}}}}`, map[string]string{"a": named("a"), "b": named("b")}))
 
 	looping := make(chan string)
 	go func() {

@@ -48,7 +48,10 @@ func TestConfigAndPaths(t *testing.T) {
 func TestCallsIntoTheGateway(t *testing.T) {
 	t.Parallel()
 	h := expect(t, plugintest.Options{Runtime: plugin.Runtime{
-		Ask: func(_ context.Context, q plugin.Question) (plugin.Message, error) {
+		Ask: func(ctx context.Context, q plugin.Question) (plugin.Message, error) {
+			if q.Messages[0].Text() == "slow" {
+				<-ctx.Done()
+			}
 			text := strings.Join([]string{q.Model, q.System, q.Messages[0].Text()}, "|")
 			return plugin.Message{Content: []plugin.Part{plugin.TextPart(text)}, Provider: "p", Model: "m", Usage: plugin.Usage{Input: 3, Output: 1}}, nil
 		},
@@ -65,7 +68,12 @@ func TestCallsIntoTheGateway(t *testing.T) {
 		{`api.runtime.llm.complete({model: "fast", systemPrompt: "a", messages: [{role: "system", content: "b"}, {role: "user", content: "c"}]})`,
 			`{"text": "fast|a\n\nb|c", "provider": "p", "model": "m", "agentId": "main",
 			"usage": {"inputTokens": 3, "outputTokens": 1, "cacheReadTokens": 0, "cacheWriteTokens": 0, "totalTokens": 4}}`},
-		{`api.runtime.system.enqueueSystemEvent("disk is full", {sessionKey: "k"})`, `true`},
+		{`api.runtime.llm.complete({messages: [{role: "system", content: [{type: "text", text: "b"}]}, {role: "user", content: "c"}]}).then((r) => r.text)`, `"|b|c"`},
+		{`api.runtime.llm.complete({requiredAuthMode: "oauth"})`, `"api.runtime.llm.complete does not support requiredAuthMode in this gateway"`},
+		{`api.runtime.subagent.complete({message: "slow", timeoutMs: 1})`, `"The operation was aborted"`},
+		{`api.runtime.subagent.waitForRun({runId: "r", timeoutMs: Infinity})`, `{"status": "ok"}`},
+		{`api.runtime.channel.telegram.sendMessageTelegram(undefined, "hi")`, `"a message to telegram needs the id of a chat"`},
+		{`api.runtime.system.enqueueSystemEvent("disk is full", {sessionKey: "k", agentId: "ops"})`, `true`},
 		{`api.runtime.subagent.run({sessionKey: "child", message: "work", idempotencyKey: "once"})`, `{"runId": "run-2", "sessionKey": "child"}`},
 		{`api.runtime.subagent.run({message: "work", disableTools: true})`, `"api.runtime.subagent.run does not support disableTools in this gateway"`},
 		{`Promise.all([{runId: "r"}, {runId: "slow", timeoutMs: 1}].map(api.runtime.subagent.waitForRun))`, `[{"status": "ok"}, {"status": "timeout"}]`},
@@ -73,7 +81,7 @@ func TestCallsIntoTheGateway(t *testing.T) {
 		{`api.runtime.channel.telegram.sendMessageTelegram("telegram:-100:topic:5", "hi", {accountId: "work"}).then((sent) => sent.chatId)`, `"-100"`},
 		{`api.runtime.channel.discord.sendMessageDiscord("channel:42", "yo").then((sent) => sent.channelId)`, `"42"`},
 	})
-	want(t, "a system event", h.Enqueued()[0], plugin.Input{SessionKey: "k", Text: "System: disk is full", Note: true})
+	want(t, "a system event", h.Enqueued()[0], plugin.Input{AgentID: "ops", SessionKey: "k", Text: "System: disk is full", Note: true})
 	want(t, "a run", h.Enqueued()[1], plugin.Input{SessionKey: "child", Text: "work", Key: "once"})
 	wantJSON(t, "the messages", encode(t, h.Sent()), `[
 		{"chat": {"channel": "telegram", "accountId": "work", "id": "-100", "threadId": "5"}, "text": "hi"},
@@ -88,7 +96,9 @@ func TestRunCommandWithTimeout(t *testing.T) {
 	const run, brief = `api.runtime.system.runCommandWithTimeout`, `.then((r) => [r.stdout, r.stderr, r.code, r.termination])`
 	expect(t, plugintest.Options{}, [][2]string{
 		{run + `(["sh", "-c", "cat; echo $WORD >&2; exit 3"], {timeoutMs: 60000, input: "in", env: {WORD: "err"}})` + brief, `["in", "err\n", 3, "exit"]`},
-		{run + `(["sleep", "60"], 10)` + brief, `["", "", null, "timeout"]`},
+		{run + `(["sleep", "60"], 10)` + brief, `["", "", 124, "timeout"]`},
+		{run + `(["sh", "-c", "(while echo; do sleep 0.6; done >&2) & echo started"], 1e12).then((r) => ({...r, stderr: ""}))` + brief, `["started\n", "", 0, "exit"]`},
+		{run + `(["sh", "-c", "echo one; echo été"], {maxOutputBytes: 5}).then((r) => [r.stdout, r.stdoutTruncatedBytes])`, `["té\n", 6]`},
 		{run + `(["no-such-program"], 60000)`, `"spawn no-such-program ENOENT"`},
 	})
 }
@@ -103,7 +113,11 @@ func TestKeyedStores(t *testing.T) {
 	expect(t, plugintest.Options{KV: kv}, [][2]string{
 		{store + `.lookup("a")`, `{"n": 1}`},
 		{`(await ` + store + `.register("b", 2), await ` + store + `.register("c", 3), (await ` + store + `.entries()).map((entry) => entry.key))`, `["b", "c"]`},
+		{`(await ` + store + `.register("d", 1n).catch(() => {}), (await ` + store + `.entries()).map((entry) => entry.key))`, `["b", "c"]`},
 		{`[await ` + store + `.consume("b"), await ` + store + `.delete("b"), await ` + store + `.delete("c")]`, `[2, false, true]`},
+		{`((s = api.runtime.state.openSyncKeyedStore({namespace: "r", maxEntries: 1, overflowPolicy: "reject-new"})) =>
+			(s.register("gone", 0, {ttlMs: -1}), s.register("a", 1), s.register("a", 2), s.register("b", 3)))()`, `"the store \"r\" is full"`},
+		{`api.runtime.state.openSyncKeyedStore({namespace: "r"}).entries().map((entry) => [entry.key, entry.value])`, `[["a", 2]]`},
 	})
 }
 

@@ -26,8 +26,14 @@ func (l *linked) bindCommand(r Registration) {
 
 func (l *linked) bindService(r Registration) {
 	l.api.Service(plugin.Service{
-		ID:    r.Name,
-		Start: func(ctx context.Context) error { return l.startPart(ctx, facts{Key: r.Key}) },
+		ID: r.Name,
+		Start: func(ctx context.Context) error {
+			err := l.notify(ctx, facts{Key: r.Key})
+			if err == nil {
+				l.vms.remember(facts{Key: r.Key})
+			}
+			return err
+		},
 		Stop: func(ctx context.Context) error {
 			l.vms.forget(r.Key)
 			if in := l.vms.running(); in != nil {
@@ -84,20 +90,30 @@ func (l *linked) serve(r Registration, w http.ResponseWriter, request *http.Requ
 	if err != nil {
 		return false, err
 	}
-	exchange, ticket := network.NewExchange(w, request), in.exchanges.tickets.Add(1)
+	body, shown := &requestBody{ReadCloser: request.Body}, *request
+	shown.Body = body
+	exchange, ticket := network.NewExchange(w, &shown), in.exchanges.tickets.Add(1)
 	in.exchanges.waiting.Store(ticket, exchange)
 	defer in.exchanges.waiting.Delete(ticket)
-	failure := make(chan error, 1)
+	// A handler may never return, as when it waits for the body of a client that has gone.
+	ctx, cancel := context.WithCancel(request.Context())
+	defer cancel()
+	f, failure := facts{Key: r.Key, Name: request.URL.Path, Ticket: ticket}, make(chan error, 1)
+	upgrades := request.Header.Get("Upgrade") != "" // the connection is then no longer net/http's to read
 	go func() {
-		// The request's end does not cancel this, so that a handler which fails after it has answered is still logged.
 		var outcome routeOutcome
-		err := in.invoke(context.WithoutCancel(request.Context()), facts{Key: r.Key, Ticket: ticket}, &outcome)
-		if err != nil && !errors.Is(err, engine.ErrClosed) {
-			l.api.Logger.Error("an HTTP handler failed", "path", request.URL.Path, "error", err)
+		err := in.invoke(ctx, f, &outcome)
+		if err != nil && ctx.Err() == nil && !errors.Is(err, engine.ErrClosed) {
+			l.api.Logger.Error("an HTTP handler failed", "path", f.Name, "error", err)
+		}
+		if outcome.Failed {
+			err = errors.New("the handler threw")
 		}
 		failure <- err
 		if err != nil || outcome.Declined {
 			exchange.Abandon()
+		} else if !upgrades {
+			body.readIfIgnored(ctx)
 		}
 	}()
 	if exchange.Serve() {
@@ -110,7 +126,7 @@ func (l *linked) serve(r Registration, w http.ResponseWriter, request *http.Requ
 	return false, cmp.Or(err, in.vm.Err())
 }
 
-type routeOutcome struct{ Declined bool }
+type routeOutcome struct{ Declined, Failed bool }
 
 // exchanges are the HTTP requests that wait for JavaScript to pick them up.
 type exchanges struct {

@@ -38,14 +38,15 @@ func TestMethods(t *testing.T) {
 		api.registerGatewayMethod("late", ({params, respond}) => { setTimeout(() => respond(true, {n: params.n + 1})) }, {scope: "operator.read"});
 		api.registerGatewayMethod("returns", () => ({ok: true}));
 		api.registerGatewayMethod("refuses", ({respond}) => respond(false, undefined, {code: "NOT_LINKED", message: "link first"}));
-		api.registerGatewayMethod("throws", () => { throw new Error("oops") });`))
+		api.registerGatewayMethod("throws", () => { throw new Error("oops") });
+		api.registerGatewayMethod("unsendable", ({respond}) => respond(true, {toJSON() { throw new Error("no JSON") }}));`))
 	for name, result := range map[string]string{"late": `{"n":2}`, "returns": `{"ok":true}`} {
 		got, err := h.Method(name, `{"n": 1}`)
 		must(t, err)
 		want(t, name, got, result)
 	}
 	want(t, "the scope", h.Registered.Methods[0].Scope, "operator.read")
-	for name, message := range map[string]string{"refuses": "NOT_LINKED link first", "throws": "UNAVAILABLE Error: oops (index.ts:5:"} {
+	for name, message := range map[string]string{"refuses": "NOT_LINKED link first", "throws": "UNAVAILABLE Error: oops (index.ts:5:", "unsendable": "no JSON"} {
 		_, err := h.Method(name, "{}")
 		failure, ok := errors.AsType[*rpc.Error](err)
 		if !ok {

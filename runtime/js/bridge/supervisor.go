@@ -163,15 +163,22 @@ func (s *supervisor) bury(l *life, cause error) {
 	pause := pauseAfter(s.deaths)
 	s.current, s.lastCause, s.notBefore = nil, cause, time.Now().Add(pause)
 	s.log.Error("the plugin's JavaScript has stopped", "error", cause, "pause", pause)
-	if s.resident || len(s.resumes) > 0 {
-		s.working.Go(func() {
-			select {
-			case <-time.After(pause):
-				_, _ = s.begin() // a failure is buried in its turn
-			case <-s.ctx.Done():
-			}
-		})
+	s.revive()
+}
+
+// revive arranges a VM for a plugin that has none, and has work that no call will ask for. The caller holds mu.
+func (s *supervisor) revive() {
+	if s.current != nil || s.ctx.Err() != nil || !s.resident && len(s.resumes) == 0 {
+		return
 	}
+	pause := time.Until(s.notBefore)
+	s.working.Go(func() {
+		select {
+		case <-time.After(pause):
+			_, _ = s.begin() // a failure is buried in its turn
+		case <-s.ctx.Done():
+		}
+	})
 }
 
 func pauseAfter(deaths int) time.Duration {
@@ -190,6 +197,7 @@ func (s *supervisor) startResident() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.resident = true
+	s.revive()
 	return nil
 }
 
@@ -198,6 +206,7 @@ func (s *supervisor) remember(f facts) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.resumes = append(s.resumes, f)
+	s.revive() // the VM may have died since it took the call
 }
 
 func (s *supervisor) forget(key string) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/plugin/plugintest"
@@ -35,6 +37,7 @@ func TestToolResults(t *testing.T) {
 		{`return`, `{"content": []}`},
 		{`return {content: "x", n: 1}`, `{"content": [{"type": "text", "text": "{\n  \"content\": \"x\",\n  \"n\": 1\n}"}], "details": {"content": "x", "n": 1}}`},
 		{`const a: any = []; a.push(a); return a`, `{"content": [{"type": "text", "text": "[\n  \"[Circular]\"\n]"}], "details": ["[Circular]"]}`},
+		{`const e: any = new Error("x"); e.self = e; return {content: [], details: e}`, `{"content": [], "details": {"name": "Error", "message": "x", "self": "[Circular]"}}`},
 	}
 	var definitions []string
 	for _, c := range cases {
@@ -66,6 +69,7 @@ func TestToolSignatures(t *testing.T) {
 		`parameters: {n: {type: "string"}}, execute: (args) => args.n`,
 		`parameters: {n: {type: "string"}}, execute: (id, args) => args.n`,
 		schema + `prepareArguments: (given) => ({m: given.n}), execute: (id, params) => params.m`,
+		schema + `execute: (id, params) => params.n.replace(/'/g, "").replace(/` + strings.Repeat(`\s`, 40) + `/, "")`,
 	}
 	h := tools(t, definitions...)
 	for i, definition := range definitions {
@@ -83,6 +87,7 @@ func TestToolSchemas(t *testing.T) {
 		{`{a: {type: "string", required: true}, b: {type: "string"}}`, `{"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}, "required": ["a"]}`},
 		{`{anyOf: [{properties: {do: {const: 1}, a: {}}, required: ["do", "a"]}, {properties: {do: {const: 2}}, required: ["do"]}]}`,
 			`{"type": "object", "properties": {"do": {"anyOf": [{"const": 1}, {"const": 2}]}, "a": {}}, "required": ["do"]}`},
+		{`{oneOf: [{properties: {constructor: {}}}]}`, `{"type": "object", "properties": {"constructor": {}}, "required": []}`},
 	}
 	var definitions []string
 	for _, c := range cases {
@@ -111,6 +116,36 @@ func TestACancelledCallAbortsItsSignal(t *testing.T) {
 	_, err := h.Tools()[0].Handler.Run(ctx, plugin.ToolCall{Arguments: json.RawMessage("{}")})
 	want(t, "the call's error", err, context.Canceled)
 	want(t, "the signal's reason", command(t, h, "why"), "AbortError")
+}
+
+func TestACallThatWasGivenUpInTheQueueDoesNotStart(t *testing.T) {
+	t.Parallel()
+	register := link(t, bundle(t, body(`const ran = [];
+		api.registerCommand({name: "busy", handler: () => void api.runtime.system.enqueueSystemEvent("slow", {sessionKey: "k"})});
+		api.registerCommand({name: "send", handler: () => void ran.push("command")});
+		api.registerTool({name: "send", execute: () => ran.push("tool")});
+		api.on("agent_end", () => void ran.push("hook"));
+		api.registerCommand({name: "ran", handler: () => ran.join()});`)), "")
+	synctest.Test(t, func(t *testing.T) {
+		h := plugintest.Load(t, register, plugintest.Options{Runtime: plugin.Runtime{Enqueue: func(context.Context, plugin.Input) (string, error) {
+			time.Sleep(time.Minute)
+			return "", nil
+		}}})
+		go command(t, h, "busy")
+		synctest.Wait()
+		for _, call := range []func(context.Context){
+			func(ctx context.Context) { _, _ = h.Registered.Commands[1].Run(ctx, plugin.CommandCall{}) },
+			func(ctx context.Context) {
+				_, _ = h.Tools()[0].Handler.Run(ctx, plugin.ToolCall{Arguments: json.RawMessage("{}")})
+			},
+			func(ctx context.Context) { h.Hooks.AgentEnd(ctx, plugin.AgentEndEvent{}) },
+		} {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			call(ctx)
+			cancel()
+		}
+		want(t, "what ran late", command(t, h, "ran"), "hook")
+	})
 }
 
 func TestFactoriesMakeToolsForEachRun(t *testing.T) {

@@ -60,14 +60,30 @@ function enter({ world, platform, arch }) {
   Date.now = () => now++;
   Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   Object.defineProperties(process, { platform: { value: platform }, arch: { value: arch } });
-  for (const name of /** @type {const} */ (['setTimeout', 'setInterval'])) {
-    const start = /** @type {Foreign} */ (globalThis[name]);
-    globalThis[name] = Object.assign((/** @type {unknown[]} */ ...args) => (note(`it starts a timer with ${name}`), start(...args)), start);
-  }
+  watchTimers(globalThis);
 }
 
+/** @param {Foreign} owner */
+function watchTimers(owner) {
+  for (const name of ['setTimeout', 'setInterval']) {
+    const start = owner[name];
+    owner[name] = Object.assign((/** @type {unknown[]} */ ...args) => (note(`it starts a timer with ${name}`), start(...args)), start);
+  }
+  return owner;
+}
+
+/**
+ * Returns a built-in module as a plugin sees it during the build.
+ * @param {string} name
+ */
+exports.builtin = function builtin(name) {
+  if (/^(node:)?fs$/.test(name)) humourFileCalls();
+  // A copy, since the runtime's own timers are not the plugin's.
+  return /^(node:)?timers(\/promises)?$/.test(name) ? watchTimers({ ...require(name) }) : require(name);
+};
+
 /** Lets register get past the folders that it makes and the files that it looks for. The engine still notes each attempt. */
-exports.humourFileCalls = function humourFileCalls() {
+function humourFileCalls() {
   if (humoured) return;
   humoured = true;
   const fs = /** @type {Foreign} */ (require('fs'));
@@ -88,7 +104,7 @@ exports.humourFileCalls = function humourFileCalls() {
       throw Object.assign(new Error(`ENOENT: no such file or directory, ${name} '${path}'`), { code: 'ENOENT', errno: -2, path });
     });
   }
-};
+}
 
 /**
  * Runs register, and the work that it leaves for the next moment.
@@ -115,7 +131,7 @@ exports.describe = async function describe() {
   for (const [registration, make] of tools.factories) {
     // A factory that cannot work here is still asked in every run.
     const made = await tools.makeTools(make, scope).catch(() => []);
-    registration.names = [...new Set([...made.map((tool) => String(tool.name)), .../** @type {string[]} */ (registration.names)])];
+    registration.names = [...new Set([...made.map((tool) => tool.name).filter((name) => typeof name === 'string'), .../** @type {string[]} */ (registration.names)])];
   }
   const registrations = [...ledger.registrations, ...(await require('./cli').discover())];
   return { registrations, unhonoured: ledger.unhonoured, dynamic };

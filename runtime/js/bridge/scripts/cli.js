@@ -16,7 +16,7 @@ const registrars = [];
 exports.registerCli = function registerCli(build, options) {
   if (!ledger.needFunction(build, 'its call of api.registerCli', 'registrar')) return;
   if (options?.parentPath?.length > 0) return ledger.report(`it adds CLI commands under "${options.parentPath.join(' ')}", and only top-level ones are supported`);
-  const declared = [...(options?.descriptors ?? []), ...(options?.commands ?? []).map((/** @type {string} */ name) => ({ name }))];
+  const declared = [options?.descriptors ?? [], options?.commands ?? []].flat().map((command) => (typeof command === 'string' ? { name: command } : command));
   registrars.push({ build, declared, site: ledger.setup.mode === 'capture' ? ledger.site() : undefined });
 };
 

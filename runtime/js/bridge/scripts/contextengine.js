@@ -42,10 +42,14 @@ const steps = {
 exports.registerContextEngine = function registerContextEngine(id, factory) {
   if (!ledger.needFunction(factory, `the context engine "${id}"`, 'factory')) return;
   if (!ledger.setup.holdsContextSlot) return ledger.report(`its context engine "${id}" is not used, since plugins.slots.contextEngine does not name the plugin`);
-  /** @type {Foreign} */
+  const make = async () => factory(config.attach({ workspaceDir: config.agent()?.workspace, agentDir: config.agentDir() }, 'config'));
+  /** @type {Promise<Foreign> | undefined} */
   let engine;
   ledger.add({ kind: 'contextEngine', name: '' }, async (facts, call) => {
-    engine ??= factory(config.attach({ workspaceDir: config.agent()?.workspace, agentDir: config.agentDir() }, 'config'));
+    engine ??= make().catch((error) => {
+      engine = undefined; // the next call tries again
+      throw error;
+    });
     return steps[facts.reason ?? ''](await engine, facts, call);
   });
 };

@@ -18,6 +18,18 @@ const POLICY_PRIORITY = 1_000_000;
 const whole = (value) => (Number.isFinite(value) ? Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, Math.round(Number(value)))) : undefined);
 
 /**
+ * A guard with a mistaken matcher is asked about every call, and not about none.
+ * @param {string} hook
+ * @param {unknown} given
+ */
+function matcherOf(hook, given) {
+  const names = [given].flat();
+  if (names.every((name) => typeof name === 'string')) return names.join('|');
+  ledger.report(`the matcher of its hook "${hook}" is not a list of names, so the hook sees every tool`);
+  return undefined;
+}
+
+/**
  * @param {string} name
  * @param {Function} handler
  * @param {Foreign} [options]
@@ -29,7 +41,7 @@ exports.on = function on(name, handler, options) {
   }
   if (!ledger.needFunction(handler, `the hook "${name}"`, 'handler')) return;
   const { as = name, trigger, event, context, read } = shapes[name];
-  const matcher = name.endsWith('_tool_call') && options?.matcher ? [options.matcher].flat().join('|') : undefined;
+  const matcher = name.endsWith('_tool_call') && options?.matcher ? matcherOf(name, options.matcher) : undefined;
   const registration = { kind: 'hook', name: as, priority: whole(options?.priority), timeoutMs: whole(options?.timeoutMs), matcher };
   ledger.add(registration, async (facts) => {
     if (trigger && facts.scope.trigger !== trigger) return undefined;

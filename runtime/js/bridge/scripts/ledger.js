@@ -20,6 +20,7 @@ const ledger = {
   report,
   site,
   needFunction,
+  needName,
 };
 
 /** The kinds of which a plugin may have several with one name. */
@@ -83,6 +84,17 @@ function site(error = new Error()) {
 function needFunction(value, owner, member) {
   if (typeof value !== 'function') report(`${owner} has no ${member} function`);
   return typeof value === 'function';
+}
+
+/**
+ * @param {unknown} name
+ * @param {string} kind
+ * @param {string} [member]
+ */
+function needName(name, kind, member = 'name') {
+  const named = typeof name === 'string' && name.trim() !== '';
+  if (!named) report(`it registers a ${kind} with no ${member}`);
+  return named;
 }
 
 module.exports = ledger;

@@ -44,11 +44,21 @@ exports.invoke = function invoke(facts, call) {
   return handler(facts, call);
 };
 
-/** @param {string} name */
+/** Making it unpacks the plugin's files, so it waits for a use. */
+const fromDisk = () => require('module').createRequire(host.call('bridge.file', ledger.setup.entry));
+
+/**
+ * Serves what the bundler left out: the gateway's own modules, and files whose names are computed.
+ * @param {string} name
+ */
 function requireForPlugin(name) {
-  if (ledger.setup.mode === 'capture' && /^(node:)?fs$/.test(name)) require('./capture').humourFileCalls();
-  return /^(openclaw|clawdbot|moltbot)(\/|$)|^@openclaw\//.test(name) ? require('./sdk/index').open(name) : require(name);
+  if (/^(openclaw|clawdbot|moltbot)(\/|$)|^@openclaw\//.test(name)) return require('./sdk/index').open(name);
+  if (/^file:/.test(name)) return fromDisk()(require('url').fileURLToPath(name));
+  if (/^([./\\]|[a-z]:[/\\])/i.test(name)) return fromDisk()(name);
+  return ledger.setup.mode === 'capture' ? require('./capture').builtin(name) : require(name);
 }
+requireForPlugin.resolve = (/** @type {string} */ name, /** @type {Foreign} */ options) => fromDisk().resolve(name, options);
+host.lazy(requireForPlugin, 'cache', () => fromDisk().cache);
 
 /** @param {Foreign} entry */
 function register(entry) {

@@ -39,15 +39,15 @@ const textsOf = (message) => (message?.content ?? []).filter((part) => part.type
  * @param {number} [indent]
  */
 function stringify(value, indent) {
-  /** @type {unknown[]} */
+  /** @type {{member: unknown, shown: unknown}[]} */
   const enclosing = [];
   return JSON.stringify(value, function (_, member) {
     if (typeof member === 'bigint') return String(member);
     if (typeof member !== 'object' || member === null) return member;
-    while (enclosing.length > 0 && enclosing.at(-1) !== this) enclosing.pop();
-    if (enclosing.includes(member)) return '[Circular]';
+    while (enclosing.length > 0 && enclosing.at(-1)?.shown !== this) enclosing.pop();
+    if (enclosing.some((outer) => outer.member === member)) return '[Circular]';
     const shown = member instanceof Error ? { ...member, name: member.name, message: member.message } : member;
-    enclosing.push(shown);
+    enclosing.push({ member, shown });
     return shown;
   }, indent);
 }

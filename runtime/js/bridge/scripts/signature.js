@@ -35,7 +35,7 @@ function expandShorthand(parameters) {
  */
 function mergeUnion(branches) {
   /** @type {Record<string, Foreign[]>} */
-  const choices = {};
+  const choices = Object.create(null);
   for (const [name, field] of branches.flatMap((branch) => Object.entries(branch.properties ?? {}))) {
     if (!(choices[name] ??= []).some((other) => JSON.stringify(other) === JSON.stringify(field))) choices[name].push(field);
   }
@@ -64,7 +64,7 @@ exports.schemaOf = function schemaOf(parameters) {
  * @param {Function} fn
  */
 function declaredParameters(fn) {
-  const source = Function.prototype.toString.call(fn).replace(/(["'`])(?:\\.|(?!\1).)*\1|\/\*.*?\*\/|\/\/[^\n]*/gs, '');
+  const source = Function.prototype.toString.call(fn).replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1|\/\*.*?\*\/|\/\/[^\n]*/gs, '');
   const bare = /^(?:async\s+)?([\w$]+)\s*=>/.exec(source);
   if (bare) return [bare[1]];
   let depth = 0;

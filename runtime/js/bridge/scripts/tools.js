@@ -11,8 +11,8 @@ const signature = require('./signature');
 /** How many runs' tools are kept for each factory. One that was dropped is made again when it is called. */
 const KEPT_RUNS = 64;
 
-/** @type {{make: Function, optional: boolean}[]} */
-const late = [];
+/** @type {Map<unknown, {make: Function, optional: boolean}>} By name, since a plugin that reconnects registers the same tools again. */
+const late = new Map();
 /** @type {WeakSet<object>} */
 const lateOptional = new WeakSet();
 /** @type {Map<Registration, Function>} the factories, for the capture to try */
@@ -25,24 +25,39 @@ exports.factories = new Map();
 exports.registerTool = function registerTool(tool, options) {
   const optional = options?.optional === true;
   const make = typeof tool === 'function' ? tool : tool?.contextVersion === 2 ? tool.create.bind(tool) : undefined;
+  const names = [...new Set([options?.name, options?.names].flat().filter((name) => name && typeof name === 'string'))];
+  if (!make && !isSound(tool)) return;
   if (!ledger.open && ledger.setup.lateTools) {
-    late.push({ make: make ?? (() => tool), optional });
+    const key = make ? names.join(', ') || tool : tool.name;
+    late.delete(key);
+    late.set(key, { make: make ?? (() => tool), optional });
     host.call('bridge.lateTools', {});
   } else if (make) {
-    const names = [...new Set([options?.name, ...(options?.names ?? [])].filter(Boolean))];
     if (ledger.add({ kind: 'factory', name: names.join(', '), names: names.length > 0 ? names : ['*'], optional }, serveFactory(make))) {
       exports.factories.set(ledger.registrations[ledger.registrations.length - 1], make);
     }
-  } else if (ledger.needFunction(tool?.execute, `the tool "${tool?.name}"`, 'execute')) {
+  } else {
     ledger.add({ ...describe(tool), optional }, (facts, call) => use(tool, facts, call));
   }
 };
+
+/**
+ * Reports what is wrong with a tool.
+ * @param {Foreign} tool
+ */
+function isSound(tool) {
+  if (!ledger.needName(tool?.name, 'tool') || !ledger.needFunction(tool.execute, `the tool "${tool.name}"`, 'execute')) return false;
+  const { parameters } = tool;
+  const fits = Array.isArray(parameters) ? parameters.length === 0 : !parameters || Object(parameters) === parameters;
+  if (!fits) ledger.report(`the parameters of the tool "${tool.name}" are not a JSON Schema`);
+  return fits;
+}
 
 /** @param {Foreign} tool */
 function describe(tool) {
   return {
     kind: 'tool',
-    name: String(tool.name),
+    name: tool.name,
     description: String(tool.description ?? tool.label ?? ''),
     parameters: signature.schemaOf(tool.parameters),
     prepares: typeof tool.prepareArguments === 'function',
@@ -59,6 +74,7 @@ const callings = new WeakMap();
  */
 async function use(tool, facts, call) {
   if (facts.reason === 'prepare') return tool.prepareArguments(facts.params);
+  if (call.aborted) return undefined; // it was given up while it waited for the VM
   if (tool.ownerOnly === true && !facts.scope.owner) throw new Error("only the gateway's owner may use this tool");
   const calling = callings.get(tool) ?? signature.callingOf(tool);
   callings.set(tool, calling);
@@ -105,10 +121,7 @@ function serveFactory(make) {
     const tools = kept.get(facts.ticket) ?? (await exports.makeTools(make, facts.scope));
     kept.set(facts.ticket, tools);
     if (kept.size > KEPT_RUNS) kept.delete(kept.keys().next().value);
-    if (facts.name === undefined) {
-      const usable = tools.filter((tool) => ledger.needFunction(tool.execute, `the tool "${tool.name}"`, 'execute'));
-      return usable.map((tool) => ({ ...describe(tool), optional: lateOptional.has(tool) }));
-    }
+    if (facts.name === undefined) return tools.filter(isSound).map((tool) => ({ ...describe(tool), optional: lateOptional.has(tool) }));
     const tool = tools.findLast((candidate) => candidate.name === facts.name);
     if (!tool) throw new Error(`its factory no longer makes the tool "${facts.name}"`);
     return use(tool, facts, call);
@@ -121,7 +134,7 @@ function serveFactory(make) {
  */
 async function makeLate(context) {
   const tools = new Map();
-  for (const { make, optional } of late) {
+  for (const { make, optional } of [...late.values()]) {
     for (const tool of [await make(context)].flat().filter(Boolean)) {
       tools.set(tool.name, tool);
       if (optional) lateOptional.add(tool);

@@ -127,6 +127,7 @@ export interface Facts {
 }
 
 export interface Call {
+  aborted: boolean;
   signal: AbortSignal;
 }
 

@@ -3,16 +3,45 @@
 
 const host = require('internal/host');
 const config = require('../config');
+const ledger = require('../ledger');
 const messages = require('../messages');
 
 /** @import { Foreign } from '../types' */
 
+/** A timer's longest delay stands for no limit. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+/** The model's settings in the config decide these. */
+const MODEL_SETTINGS = ['maxTokens', 'temperature', 'reasoning', 'responseFormat'];
+
+/**
+ * Gives work a signal for a time limit and for the caller's own. AbortSignal.timeout would be held until its time is over.
+ * @template T
+ * @param {number | undefined} limitMs
+ * @param {AbortSignal | undefined} outer
+ * @param {(signal: AbortSignal) => Promise<T>} work
+ */
+async function within(limitMs = LONGEST_MS, outer, work) {
+  const limit = new AbortController();
+  const timer = limitMs < LONGEST_MS ? setTimeout(() => limit.abort(new DOMException('The operation was aborted due to timeout', 'TimeoutError')), limitMs) : undefined;
+  try {
+    return await work(outer ? AbortSignal.any([limit.signal, outer]) : limit.signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /** @param {Foreign} request */
-async function complete({ messages: conversation = [], systemPrompt, model, agentId, signal }) {
+async function complete(request) {
+  const { messages: conversation = [], systemPrompt, model, agentId } = request;
+  if (request.requiredAuthMode) throw new Error('api.runtime.llm.complete does not support requiredAuthMode in this gateway');
+  const unread = MODEL_SETTINGS.filter((name) => request[name] !== undefined);
+  if (unread.length > 0) ledger.report(`it gives a completion ${unread.join(', ')}, where this gateway uses the model's settings in the config`);
   const isSystem = (/** @type {Foreign} */ message) => message.role === 'system';
-  const system = [systemPrompt, ...conversation.filter(isSystem).map((/** @type {Foreign} */ message) => message.content)].filter(Boolean).join('\n\n');
+  const system = [systemPrompt, ...conversation.filter(isSystem).map(messages.read).flatMap(messages.textsOf)].filter(Boolean).join('\n\n');
   const asked = conversation.filter((/** @type {Foreign} */ message) => !isSystem(message)).map(messages.read);
-  const reply = await host.start('bridge.ask', { agentId, model, system, messages: asked }, { signal });
+  const limitMs = request.timeoutMs || request.execution?.timeoutMs || undefined;
+  const reply = await within(limitMs, request.signal, (signal) => host.start('bridge.ask', { agentId, model, system, messages: asked }, { signal }));
   const usage = messages.showUsage(reply.usage);
   return {
     text: messages.textsOf(reply).join('\n'),
@@ -37,18 +66,13 @@ const subagent = {
   },
 
   /** @param {Foreign} request */
-  async waitForRun({ runId, timeoutMs = 30_000 }) {
-    const signal = AbortSignal.timeout(timeoutMs);
-    try {
-      await host.start('bridge.wait', runId, { signal });
-      return { status: 'ok' };
-    } catch (error) {
-      return signal.aborted ? { status: 'timeout' } : { status: 'error', error: /** @type {Error} */ (error).message };
-    }
-  },
+  waitForRun: ({ runId, timeoutMs = 30_000 }) => within(timeoutMs, undefined, (signal) => host.start('bridge.wait', runId, { signal }).then(
+    () => ({ status: 'ok' }),
+    (error) => (signal.aborted ? { status: 'timeout' } : { status: 'error', error: error.message }),
+  )),
 
   /** @param {Foreign} request */
   getSessionMessages: async ({ sessionKey, limit }) => ({ messages: messages.showAll((await host.start('bridge.history', { sessionKey, limit })) ?? []) }),
 };
 
-module.exports = { complete, subagent };
+module.exports = { LONGEST_MS, complete, subagent, within };

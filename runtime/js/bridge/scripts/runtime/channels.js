@@ -33,6 +33,7 @@ const ABSENT = {
  * @param {Foreign} [options]
  */
 async function send(channel, to, text, options) {
+  if (!to) throw new TypeError(`a message to ${channel} needs the id of a chat`);
   const [, kind, id, topic] = /^(?:(user|channel|group):)?(.*?)(?::topic:(\d+))?$/s.exec(String(to).trim().replace(`${channel}:`, '')) ?? [];
   const threadId = options?.messageThreadId ?? options?.threadId ?? options?.threadTs ?? topic;
   const replyTo = options?.replyToMessageId ?? options?.replyToId ?? options?.replyTo;

@@ -4,12 +4,9 @@
 const host = require('internal/host');
 const config = require('../config');
 const ledger = require('../ledger');
-const { complete } = require('./agents');
+const { LONGEST_MS, complete, within } = require('./agents');
 
 /** @import { Foreign } from '../types' */
-
-/** A timer's longest delay stands for no limit. */
-const LONGEST_MS = 2 ** 31 - 1;
 
 /** A run with tools cannot obey these, and going on without them would give it more rights than the plugin meant. */
 const RESTRICTIONS = ['toolsAllow', 'toolsDeny', 'disableMessageTool', 'clientTools'];
@@ -58,14 +55,13 @@ async function runEmbeddedAgent(request) {
   const began = Date.now();
   const agentId = config.agent(request.agentId ?? /^agent:([^:]+):/.exec(request.sessionKey ?? '')?.[1]).id;
   if (request.images?.length > 0) throw new Error('runEmbeddedAgent does not support images in this gateway');
-  const limit = AbortSignal.timeout(request.timeoutMs || resolveAgentTimeoutMs(config.whole()));
-  const signal = request.abortSignal ? AbortSignal.any([limit, request.abortSignal]) : limit;
-  const { text, provider, model } = request.disableTools || request.toolsAllow?.length === 0
-    ? await complete({
+  const run = async (/** @type {AbortSignal} */ signal) => (request.disableTools || request.toolsAllow?.length === 0
+    ? complete({
       agentId, signal, systemPrompt: request.extraSystemPrompt, messages: [{ role: 'user', content: request.prompt }],
       model: request.model ? [request.provider, request.model].filter(Boolean).join('/') : undefined,
     })
-    : { ...defaults(agentId), text: await runWithTools(request, agentId, signal) };
+    : { ...defaults(agentId), text: await runWithTools(request, agentId, signal) });
+  const { text, provider, model } = await within(request.timeoutMs || resolveAgentTimeoutMs(config.whole()), request.abortSignal, run);
   return {
     payloads: text ? [{ text }] : [],
     meta: { durationMs: Date.now() - began, finalAssistantVisibleText: text, agentMeta: { sessionId: request.sessionId, provider, model } },

@@ -36,7 +36,7 @@ const ABSENT = {
 function enqueueSystemEvent(text, options) {
   if (!options?.sessionKey) throw new TypeError('enqueueSystemEvent needs a sessionKey');
   if (!text.trim()) return false;
-  host.call('bridge.enqueue', { sessionKey: options.sessionKey, text: `System: ${text.trim()}`, note: true });
+  host.call('bridge.enqueue', { agentId: options.agentId, sessionKey: options.sessionKey, text: `System: ${text.trim()}`, note: true });
   return true;
 }
 

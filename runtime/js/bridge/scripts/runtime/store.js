@@ -9,6 +9,9 @@ const host = require('internal/host');
 
 const VERSION = 1;
 
+/** @type {Map<string, Map<string, Omit<Entry, 'v' | 'value'>>>} The times of each full store's entries, so that a write need not read them all. */
+const knownTimes = new Map();
+
 /** @param {Foreign} options */
 function openSyncKeyedStore({ namespace, maxEntries = Infinity, overflowPolicy, defaultTtlMs }) {
   const prefix = `keyed/${encodeURIComponent(namespace)}/`;
@@ -24,13 +27,38 @@ function openSyncKeyedStore({ namespace, maxEntries = Infinity, overflowPolicy, 
     return remove(key);
   }
 
-  /** @param {string} key */
-  function makeRoomFor(key) {
-    const present = keys();
-    if (present.length < maxEntries || present.includes(key)) return;
-    const live = store.entries();
-    if (live.length >= maxEntries && overflowPolicy === 'reject-new') throw new Error(`the store "${namespace}" is full`);
-    for (const oldest of live.slice(0, Math.max(0, live.length - maxEntries + 1))) remove(oldest.key);
+  /**
+   * Returns the times of the entries that have not expired, if there are more keys than count.
+   * @param {number} count
+   */
+  function timesBeyond(count) {
+    const present = count < Infinity ? keys() : [];
+    /** @type {Map<string, Omit<Entry, 'v' | 'value'>>} */
+    const times = new Map();
+    if (present.length <= count) return times;
+    const known = knownTimes.get(prefix);
+    for (const key of present) {
+      const seen = known?.get(key);
+      const entry = seen && (seen.expiresAt ?? Infinity) > Date.now() ? seen : read(key);
+      if (entry) times.set(key, entry === seen ? seen : { createdAt: entry.createdAt, expiresAt: entry.expiresAt });
+    }
+    knownTimes.set(prefix, times);
+    return times;
+  }
+
+  /** @param {string} newest */
+  function shedOldest(newest) {
+    const times = timesBeyond(maxEntries);
+    for (const [key, { createdAt }] of [...times].sort(([, a], [, b]) => a.createdAt - b.createdAt)) {
+      if (times.size <= maxEntries) return;
+      if (key === newest) continue;
+      if ((read(key)?.createdAt ?? createdAt) !== createdAt) { // another replica has written it again
+        knownTimes.delete(prefix);
+        return shedOldest(newest);
+      }
+      remove(key);
+      times.delete(key);
+    }
   }
 
   const store = {
@@ -40,9 +68,12 @@ function openSyncKeyedStore({ namespace, maxEntries = Infinity, overflowPolicy, 
      * @param {{ttlMs?: number}} [options]
      */
     register(key, value, { ttlMs = defaultTtlMs } = {}) {
-      makeRoomFor(key);
+      const rejects = overflowPolicy === 'reject-new';
+      if (rejects && !read(key) && timesBeyond(maxEntries - 1).size >= maxEntries) throw new Error(`the store "${namespace}" is full`);
       const createdAt = Date.now();
       host.call('bridge.set', { key: prefix + key, value: { v: VERSION, value, createdAt, expiresAt: ttlMs ? createdAt + ttlMs : undefined } });
+      knownTimes.get(prefix)?.delete(String(key));
+      if (!rejects) shedOldest(String(key));
     },
     registerIfAbsent: (/** @type {string} */ key, /** @type {unknown} */ value, /** @type {Foreign} */ options) => !read(key) && (store.register(key, value, options), true),
     lookup: (/** @type {string} */ key) => read(key)?.value,
