@@ -33,8 +33,8 @@ type bundler struct {
 	// sources has each file as esbuild got it, and shifts how much was put before its first line. Both are by name.
 	sources map[string]string
 	shifts  map[string]int
-	// maps are the source maps that came with the plugin's own files, and unread the imported files that are no modules.
-	maps, unread []string
+	// maps are the source maps that came with the plugin's own files.
+	maps []string
 
 	scans, natives sync.Map
 }

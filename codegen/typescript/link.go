@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/openclaw-go/openclaw/compiler/diag"
@@ -22,6 +23,8 @@ type linker struct {
 	// place turns a name in the plugin's folder into one for diagnostics.
 	place func(name string) string
 	diags *diag.List
+	// unread are the imported files that are no modules. The lines of what stands in for them are not theirs.
+	unread []string
 }
 
 // Link bundles a plugin of the Plan and captures its registrations. It returns nil after an error.
@@ -45,6 +48,9 @@ func Link(ctx context.Context, code plan.Code, resolved *plan.Plan, place func(n
 func (l *linker) at(site bridge.Site) diag.Pos {
 	if !isInSource(site) {
 		return diag.WholeFile(l.place(l.script.Entries[0]))
+	}
+	if slices.Contains(l.unread, site.File) {
+		return diag.WholeFile(l.place(site.File))
 	}
 	return diag.Pos{File: l.place(site.File), Line: max(site.Line, 1), Column: max(site.Column, 1)}
 }

@@ -103,6 +103,11 @@ func TestWhatABundleComputes(t *testing.T) {
 		}.and(dependency("d", `{}`, "module.exports = 'dep'")), "depfunction require('d'),dep,3,1"},
 		"createRequire by another name": {files{"index.ts": `import {createRequire as cr} from "module"; const require = cr(import.meta.url);` + showing(`require("d")`)}.and(
 			dependency("d", `{}`, "module.exports = 'dep'")), "dep"},
+		"a require of a computed name": {files{
+			"index.ts": `const path = require("path"), relative = ["." , "config.js"].join("/"), byURL = await import(new URL("c.cjs", import.meta.url).href);` +
+				showing(`[require(path.join(__dirname, "data.json")).n, require(relative), path.basename(require.resolve(relative)), typeof require.cache, byURL.default]`),
+			"data.json": `{"n": 1}`, "config.js": "module.exports = 'own'", "c.cjs": "module.exports = 'url'",
+		}, "1,own,config.js,object,url"},
 		"a folder of modules": {files{
 			"index.ts": `const load = (name) => require("./lang/" + name);` + showing(`load("de.js")`), "lang/de.js": "module.exports = 'hallo'", "lang/README.md": "# Texts", "lang/LICENSE": "All may use it.",
 		}, "hallo"},
@@ -240,5 +245,16 @@ func TestABundleIsTheSameFromAnyFolder(t *testing.T) {
 	got := fmt.Sprint(first.Inputs, first.Packages[0], first.Packages[1].Name, first.Capture.Contract.GatewayMethods, first.Capture.Sites["tool show"].Line)
 	if want := "[dist/b.js dist/b.js.map index.ts node_modules/d/index.js node_modules/d/package.json second.ts] {d 1.2.3 ISC  }typebox[a.ping] 2"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestWhatIsNoModuleCannotBeImported(t *testing.T) {
+	for from, want := range map[string]string{
+		"./a.md":                   `a.md:1:1: error: the plugin "a" fails to register: Error: a.md cannot be imported: it is neither a script nor JSON`,
+		"https://example.com/a.js": `index.ts:1:15: error: the plugin "a" cannot be bundled: https://example.com/a.js is a URL, and only files and installed packages can be imported`,
+	} {
+		if _, got := link(t, files{"index.ts": `import a from "` + from + `";` + showing("a"), "a.md": "# A"}, nil); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
 	}
 }

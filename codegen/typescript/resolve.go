@@ -88,6 +88,8 @@ func (b *bundler) resolvePackage(build api.PluginBuild, args api.OnResolveArgs) 
 	})
 	supplied, isSupplied := typebox.Resolve(args.Path)
 	switch {
+	case found.External && args.Kind == api.ResolveJSImportStatement:
+		return api.OnResolveResult{Errors: []api.Message{{Text: args.Path + " is a URL, and only files and installed packages can be imported"}}}
 	case path.Ext(args.Path) == ".node" && len(found.Errors) > 0, filepath.Ext(found.Path) == ".node":
 		return b.lacking(args, gap{kind: lacksAddon, piece: args.Path})
 	case len(found.Errors) > 0 && isSupplied:
