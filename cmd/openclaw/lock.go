@@ -38,10 +38,12 @@ func (a *app) lockCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		checked := result.Diagnostics
 		result = withScripts(command.Context(), result)
 		if _, err := a.readSources(result); err != nil {
 			return err
 		}
+		a.printDiagnostics(result, foundSince(checked, result.Diagnostics))
 		next := result.Lock(previous)
 		if next.Go = a.goVersion(command.Context()); next.Go == "" {
 			next.Go = cmp.Or(previous, next).Go
@@ -50,6 +52,13 @@ func (a *app) lockCommand() *cobra.Command {
 		return a.saveLock(result.Input.Files, previous, next)
 	}
 	return command
+}
+
+// foundSince leaves out what check shows too. What only bundling finds is not recorded, so check never will.
+func foundSince(checked, bundled []diag.Diagnostic) []diag.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(bundled), func(d diag.Diagnostic) bool {
+		return slices.ContainsFunc(checked, func(known diag.Diagnostic) bool { return known.Pos == d.Pos && known.Message == d.Message })
+	})
 }
 
 func addLockedFlag(command *cobra.Command, flags *projectFlags) {

@@ -72,6 +72,16 @@ func TestTheLockCoversWhatAGoPluginImportsAndEmbeds(t *testing.T) {
 	}
 }
 
+func TestLockShowsWhatOnlyBundlingFinds(t *testing.T) {
+	p := newTestProject(t, map[string]string{
+		"openclaw.json":   "{}",
+		"extensions/a.ts": `export default (api) => api.on("inbound_claim", () => {})`,
+	})
+	for range 2 {
+		p.run("lock").want(t, exitOK, "extensions/a.ts:1:", `warning: the plugin "a": it listens to "inbound_claim"`)
+	}
+}
+
 func TestAddKeepsWhatIsThere(t *testing.T) {
 	p := newTestProject(t, map[string]string{
 		"openclaw.json": "{}", "../v1/SKILL.md": skillNamed("report"), "../v1/old.txt": "old", "../v2/SKILL.md": skillNamed("report") + "More.\n",
