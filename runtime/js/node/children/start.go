@@ -47,11 +47,11 @@ func start(host *engine.Host, in command) (*child, error) {
 	}
 	program, err := find(in, folder)
 	if err == nil {
-		c.process, err = os.StartProcess(program, in.Args, attributes)
+		c.process, err = launch(program, in.Args, attributes, attributes.Files)
 	}
 	if errors.Is(err, syscall.ENOEXEC) {
 		// A script without a first line that names its interpreter.
-		c.process, err = os.StartProcess("/bin/sh", slices.Concat([]string{"/bin/sh", program}, in.Args[1:]), attributes)
+		c.process, err = launch("/bin/sh", slices.Concat([]string{"/bin/sh", program}, in.Args[1:]), attributes, attributes.Files)
 	}
 	if err != nil {
 		c.closePipes()
@@ -59,6 +59,20 @@ func start(host *engine.Host, in command) (*child, error) {
 	}
 	c.reap()
 	return c, nil
+}
+
+// launch starts a process while it holds files open. If one were closed meanwhile, as at the VM's end, the child could
+// get whatever file took its number.
+func launch(program string, args []string, attributes *os.ProcAttr, files []*os.File) (process *os.Process, err error) {
+	if len(files) == 0 {
+		return os.StartProcess(program, args, attributes)
+	}
+	raw, err := files[0].SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	closed := raw.Control(func(uintptr) { process, err = launch(program, args, attributes, files[1:]) })
+	return process, cmp.Or(closed, err)
 }
 
 // connect returns the child's end of a descriptor. An inherited output that is no file becomes a pipe, which
