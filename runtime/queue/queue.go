@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/openclaw-go/openclaw/runtime/memory"
 	"github.com/openclaw-go/openclaw/runtime/peers"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -120,6 +121,7 @@ func (w *Worker) Drain(ctx context.Context) {
 }
 
 func (w *Worker) dispatch(ctx context.Context) {
+	memory.GrowStack()
 	defer w.Peers.Watch(plugin.TopicWork, w.name, w.Wake)()
 	for {
 		var due <-chan time.Time
@@ -181,6 +183,7 @@ func (w *Worker) failed(ctx context.Context, err error) time.Duration {
 }
 
 func (w *Worker) work(ctx context.Context, claim plugin.Claim, asked time.Time) {
+	memory.GrowStack()
 	held, letGo := w.Peers.Keep(ctx, w.Store, claim.Lease, asked)
 	hold := &Hold{worker: w, lane: claim.Events[0].Lane, lease: claim.Lease}
 	hold.alive = context.WithValue(held, holdKey{}, hold)
