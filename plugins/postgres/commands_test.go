@@ -79,6 +79,11 @@ func commands(t *testing.T, c *cluster) {
 	want(t, "the source is as it was", err == nil && string(before) == string(after), true)
 	wantRemembered(t, gt.New(t, onPostgres(url)), "said on SQLite")
 
+	replica := gt.Start(t, onPostgres(url))
+	wantCommand(t, replica, "gateway --port 0", 1, "another gateway is already using "+replica.StateDir)
+	wantCommand(t, replica, "status", 0, "The gateway has run for")
+	replica.Stop()
+
 	wantCommand(t, gt.New(t, onPostgres(url)), "backup "+files+"/postgres.tar.gz", 0)
 	wantCommand(t, gt.New(t, onPostgres(url)), "restore "+files+"/postgres.tar.gz", 1, "use an empty database, or --files-only")
 	wantCommand(t, gt.New(t, onPostgres(url)), "restore --files-only "+files+"/postgres.tar.gz", 0, "Restored")

@@ -17,7 +17,6 @@ import (
 	"github.com/openclaw-go/openclaw/runtime/gateway"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 	"github.com/openclaw-go/openclaw/runtime/plugin/storefile"
-	"github.com/openclaw-go/openclaw/runtime/rpc"
 	"github.com/openclaw-go/openclaw/runtime/settings"
 )
 
@@ -59,8 +58,10 @@ func (a *app) restoreCommand() *cobra.Command {
 }
 
 func (a *app) restore(ctx context.Context, name string, force, filesOnly bool) error {
-	if a.isRunning(ctx) {
+	if err := a.probe(ctx); err == nil {
 		return errors.New("the gateway is running: stop it first")
+	} else if !errors.Is(err, errNoGateway) {
+		return fmt.Errorf("%w; if none runs, delete compiled/gateway.json in the state folder", err)
 	}
 	g, err := a.load(ctx, loading{logLevel: slog.LevelError})
 	if err != nil {
@@ -136,11 +137,6 @@ func restoreContents(ctx context.Context, g *gateway.Gateway, stateDir string, s
 		})
 	}
 	return notes, errors.Join(err, file.Close(), os.Remove(name))
-}
-
-func (a *app) isRunning(ctx context.Context) bool {
-	_, err := (&client{app: a}).callRunning(ctx, rpc.Request{Method: "health"})
-	return !errors.Is(err, errNoGateway)
 }
 
 // tryStore opens the store in another state folder, which refuses one that is damaged or newer.

@@ -156,7 +156,7 @@ func (a *app) load(ctx context.Context, how loading) (*gateway.Gateway, error) {
 	}
 	s, err := settings.Resolve(ctx, a.built.Plan, sources)
 	a.mask = s.Mask.Text
-	if err != nil && how.allSecrets {
+	if err != nil && how.allSecrets || errors.Is(err, settings.ErrEnvFile) {
 		return nil, err
 	}
 	for name, value := range s.Variables() {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -62,19 +63,39 @@ func (c *client) callRunning(ctx context.Context, request rpc.Request) (answer r
 	post.Header.Set("Authorization", "Bearer "+contact.Token)
 	// This transport ignores the proxy variables, which are for the outside world.
 	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: pinned(contact.Fingerprint)}).RoundTrip(post)
-	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" || errors.Is(err, errNoGateway) {
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" || notTLS || errors.Is(err, errNoGateway) {
 		return answer, errNoGateway
 	} else if err != nil {
 		return answer, fmt.Errorf("the gateway at %s did not answer: %w", contact.URL, err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode == http.StatusUnauthorized {
-		return answer, errNoGateway // another gateway has the port now
+	// An answer that breaks off may be that of a call that took effect, so it is not made again on the state itself.
+	body, err = io.ReadAll(response.Body)
+	if err != nil {
+		return answer, fmt.Errorf("the gateway at %s did not answer: %w", contact.URL, err)
 	}
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
-		return answer, fmt.Errorf("the server at %s answered %s, not as a gateway does", contact.URL, response.Status)
+	if json.Unmarshal(body, &answer) != nil || !fromOurGateway(response.StatusCode, answer) {
+		return rpc.Response{}, errNoGateway
 	}
 	return answer, nil
+}
+
+// fromOurGateway is false for another server, which can have the port that a killed gateway left in its contact.
+func fromOurGateway(status int, answer rpc.Response) bool {
+	switch {
+	case status == http.StatusUnauthorized:
+		return false
+	case answer.Error == nil:
+		return answer.OK
+	}
+	return answer.Error.Code != "" || status != http.StatusNotFound && status != http.StatusMethodNotAllowed
+}
+
+// probe returns nil when a gateway answers for the state folder, and errNoGateway when surely none does.
+func (a *app) probe(ctx context.Context) error {
+	_, err := (&client{app: a}).callRunning(ctx, rpc.Request{Method: "health"})
+	return err
 }
 
 // pinned trusts the one certificate that the gateway named in its state folder, whoever signed it.

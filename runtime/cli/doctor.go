@@ -49,13 +49,16 @@ func (a *app) examine(ctx context.Context, at address) []gateway.Finding {
 	}
 	_, err = settings.Resolve(ctx, a.built.Plan, sources)
 	findings := []gateway.Finding{gateway.Found("secrets", fmt.Sprintf("all %d references have a value", len(a.built.Plan.References)), err)}
+	if errors.Is(err, settings.ErrEnvFile) {
+		return findings
+	}
 	g, err := a.load(ctx, loading{logLevel: slog.LevelError + 1})
 	if err != nil {
 		return append(findings, gateway.Found("plugins", "", err))
 	}
 	defer g.Close(ctx)
 	findings = append(findings, g.Examine(ctx)...)
-	if a.isRunning(ctx) {
+	if a.probe(ctx) == nil {
 		return append(findings, gateway.Found("port and store", "held by the running gateway", nil))
 	}
 	listener, err := at.listen(g)

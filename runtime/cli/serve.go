@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net"
@@ -16,11 +17,16 @@ import (
 
 	"github.com/openclaw-go/openclaw/runtime/gateway"
 	"github.com/openclaw-go/openclaw/runtime/memory"
+	"github.com/openclaw-go/openclaw/runtime/methods"
+	"github.com/openclaw-go/openclaw/runtime/rpc"
 )
 
 // drainTime is how long running turns may take after a stop signal. It leaves
 // room for the services within the 30 seconds that Kubernetes allows.
 const drainTime = 15 * time.Second
+
+// probeTime is how long a start waits for a server on the port of the folder's last gateway.
+const probeTime = 2 * time.Second
 
 func (a *app) gatewayCommand() *cobra.Command {
 	var at address
@@ -38,6 +44,13 @@ func (a *app) serve(ctx context.Context, at address) error {
 		return err
 	}
 	listener, err := at.listen(g)
+	// The default store locks the folder, but only once the port is open. Other stores do not.
+	if (err != nil || !storeIsInStateFolder(g)) && a.isServed(ctx, g.Settings.Own()) {
+		if err == nil {
+			_ = listener.Close()
+		}
+		return fmt.Errorf("another gateway is already using %s: stop it, or give this one its own OPENCLAW_STATE_DIR and port", g.Settings.StateDir)
+	}
 	if err != nil {
 		return err
 	}
@@ -55,6 +68,20 @@ func (a *app) serve(ctx context.Context, at address) error {
 	defer cancel()
 	g.Close(drain)
 	return err
+}
+
+// isServed compares folders, since a copy of one has the contact of the original's gateway.
+func (a *app) isServed(ctx context.Context, folder string) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	defer cancel()
+	var status methods.Status
+	answer, err := (&client{app: a}).callRunning(ctx, rpc.Request{Method: "status"})
+	if err != nil || json.Unmarshal(answer.Payload, &status) != nil {
+		return false
+	}
+	ours, _ := os.Stat(folder)
+	theirs, _ := os.Stat(status.Sessions.Path)
+	return os.SameFile(ours, theirs)
 }
 
 // address holds the flags that replace gateway.port and gateway.bind.

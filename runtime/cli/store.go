@@ -123,7 +123,7 @@ func (a *app) copyStore(ctx context.Context, g *gateway.Gateway, binary string) 
 	if a.envFile != "" {
 		args = append(args, "--env-file", a.envFile)
 	}
-	if _, err := os.Stat(binary); err == nil && !filepath.IsAbs(binary) {
+	if _, err := os.Stat(binary); err == nil && filepath.Base(binary) == binary {
 		binary = "." + string(filepath.Separator) + binary
 	}
 	source := exec.CommandContext(ctx, binary, args...)

@@ -75,6 +75,9 @@ func parseExpression(expression string) (*robfig.SpecSchedule, error) {
 	}
 	parser := robfig.NewParser(robfig.SecondOptional | robfig.Minute | robfig.Hour | robfig.Dom | robfig.Month | robfig.Dow | robfig.Descriptor)
 	parsed, err := parser.Parse(strings.Join(fields, " "))
+	if err != nil && strings.Contains(err.Error(), "strconv.") { // the library does not wrap it
+		err = errors.New("a field takes numbers, names of months and days, and * , - /; L, W and # are not supported")
+	}
 	spec, _ := parsed.(*robfig.SpecSchedule)
 	return spec, err
 }

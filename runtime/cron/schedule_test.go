@@ -26,7 +26,9 @@ func TestNext(t *testing.T) {
 		{Schedule{Kind: "every", EveryMs: 3_600_000, AnchorMs: 900_000}, "2027-01-01T00:15:00Z", "2027-01-01T01:15:00Z"},
 		{Schedule{Kind: "every", EveryMs: 10}, "2027-01-01T00:00:00Z", "at least 1s"},
 		{Schedule{Kind: "cron", Expr: "TZ=UTC"}, "2027-01-01T00:00:00Z", "time zone separately"},
-		{Schedule{Kind: "cron", Expr: "0 0 L * *"}, "2027-01-01T00:00:00Z", "not a cron expression"},
+		{Schedule{Kind: "cron", Expr: "0 0 L * *"}, "2027-01-01T00:00:00Z", "L, W and # are not supported"},
+		{Schedule{Kind: "cron", Expr: "0 0 * * 5#2"}, "2027-01-01T00:00:00Z", "L, W and # are not supported"},
+		{Schedule{Kind: "cron", Expr: "61 0 * * *"}, "2027-01-01T00:00:00Z", "above maximum (59)"},
 	} {
 		after, _ := time.Parse(time.RFC3339, c.after)
 		next, err := c.schedule.Next(after, berlin)

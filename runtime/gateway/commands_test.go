@@ -140,6 +140,7 @@ func TestSkillsAsCommands(t *testing.T) {
 	project.Files = map[string]string{
 		"skills/tide-table/SKILL.md": "---\ndescription: Tides.\n---\n",
 		"skills/direct/SKILL.md":     "---\ndescription: Direct.\ncommand-dispatch: tool\ncommand-tool: lookup\n---\n",
+		"skills/wordy/SKILL.md":      "---\ndescription: " + strings.Repeat("é", 101) + "\n---\n",
 		"skills/quiet/SKILL.md":      "---\ndescription: Quiet.\nuser-invocable: false\n---\n",
 	}
 	onFakeClock(t, project, func(t *testing.T, g *gt.Gateway) {
@@ -149,6 +150,6 @@ func TestSkillsAsCommands(t *testing.T) {
 			wantIn(t, g.Ask(typed), `Use the skill "tide-table"`, "SKILL.md", "Brest")
 		}
 		want(t, "a skill with no command", g.Ask("/quiet"), "re: /quiet")
-		wantIn(t, g.Ask("/skills"), "/tide_table: Tides.", "quiet: Quiet.")
+		wantIn(t, g.Ask("/skills"), "/tide_table: Tides.\n", "quiet: Quiet.", "/wordy: "+strings.Repeat("é", 100)+"…")
 	})
 }

@@ -3,13 +3,18 @@ package gateway_test
 import (
 	"context"
 	"database/sql"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	gt "github.com/openclaw-go/openclaw/cmd/openclaw/gatewaytest"
+	"github.com/openclaw-go/openclaw/runtime/gateway"
 	"github.com/openclaw-go/openclaw/runtime/plugin"
+	"github.com/openclaw-go/openclaw/runtime/records"
 )
 
 func wantCommand(t *testing.T, g *gt.Gateway, arguments string, status int, parts ...string) {
@@ -35,9 +40,80 @@ func TestDoctor(t *testing.T) {
 		return plugin.Message{}, &plugin.ModelError{Kind: plugin.FailureUnreachable, Message: "nobody listens"}
 	})
 	want(t, "error", os.WriteFile(filepath.Join(sick.StateDir, "workspace"), nil, 0o600), nil)
-	wantCommand(t, sick, "doctor --port "+g.URL[strings.LastIndex(g.URL, ":")+1:], 1,
+	wantCommand(t, sick, "doctor --port "+portOf(g.URL), 1,
 		"failed   secrets", "HOOK_TOKEN (hooks.token)", "failed   skill tides: it is left out for want of the program absent-program",
 		"failed   workspace of main", "failed   model fake/first", "nobody listens", "failed   port")
+}
+
+func portOf(url string) string { return url[strings.LastIndex(url, ":")+1:] }
+
+func TestAnotherServerOnAKilledGatewaysPortIsNotTakenForIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		status      int
+		body, start string
+	}{
+		"a page":        {http.StatusOK, "<html>", "http"},
+		"no body":       {http.StatusNotImplemented, "", "http"},
+		"other JSON":    {http.StatusNotFound, `{"detail": "Not Found"}`, "http"},
+		"another API":   {http.StatusNotFound, `{"error": {"message": "no route"}}`, "http"},
+		"a gateway":     {http.StatusUnauthorized, `{"error": {"message": "Unauthorized"}}`, "http"},
+		"one of no TLS": {http.StatusOK, "", "https"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.WriteHeader(c.status)
+				_, _ = io.WriteString(w, c.body)
+			}))
+			defer server.Close()
+			g := gt.Start(t, gt.Project{})
+			g.Ask("hello")
+			g.Stop()
+			leaveContact(t, g, c.start+strings.TrimPrefix(server.URL, "http"))
+			wantCommand(t, g, "doctor --port "+portOf(server.URL), 1, "failed   port", "ok       store")
+			wantCommand(t, g, "gateway --port "+portOf(server.URL), 1, "--port picks another")
+			wantCommand(t, g, "sessions list", 0, "agent:main:main")
+			archive := filepath.Join(t.TempDir(), "state.tar.gz")
+			wantCommand(t, g, "backup "+archive, 0)
+			wantCommand(t, g, "restore --force "+archive, 0, "Restored")
+		})
+	}
+}
+
+func leaveContact(t *testing.T, g *gt.Gateway, url string) {
+	t.Helper()
+	want(t, "error", os.WriteFile(filepath.Join(g.StateDir, "compiled", "gateway.json"), records.Encode(gateway.Contact{URL: url}), 0o600), nil)
+}
+
+func TestACallWhoseAnswerBreaksOffIsNotMadeAgain(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "100")
+		_, _ = io.WriteString(w, `{"ok": tr`)
+	}))
+	defer server.Close()
+	g := gt.Start(t, gt.Project{})
+	g.Stop()
+	leaveContact(t, g, server.URL)
+	wantCommand(t, g, "agent -m hello", 1, "did not answer")
+	want(t, "model calls", len(g.Model.Requests()), 0)
+	wantCommand(t, g, "restore --force state.tar.gz", 1, "did not answer", "delete compiled/gateway.json")
+	wantCommand(t, g, "doctor --port "+portOf(server.URL), 1, "failed   port")
+}
+
+func TestASecondGatewayOnTheSamePortNamesTheFolder(t *testing.T) {
+	g := gt.Start(t, gt.Project{TCP: true})
+	wantCommand(t, g, "gateway --port "+portOf(g.URL), 1, "another gateway is already using "+g.StateDir)
+
+	copied := gt.New(t, gt.Project{})
+	want(t, "error", os.CopyFS(copied.StateDir, os.DirFS(g.StateDir)), nil)
+	wantCommand(t, copied, "gateway --port "+portOf(g.URL), 1, "--port picks another")
+}
+
+func TestAnEnvFileThatCannotBeReadIsNotPassedOver(t *testing.T) {
+	g := gt.New(t, gt.Project{})
+	absent := filepath.Join(t.TempDir(), "absent")
+	for _, command := range []string{"backup " + absent + ".tar.gz", "sessions list", "store export -", "doctor", "gateway"} {
+		wantCommand(t, g, command+" --env-file "+absent, 1, "cannot use --env-file", absent)
+	}
 }
 
 func TestBackupWhileRunningAndRestoreElsewhere(t *testing.T) {

@@ -56,6 +56,9 @@ func Unresolved(p *plan.Plan, sources Sources) *Settings {
 	}
 }
 
+// ErrEnvFile marks a fault in the file that the operator named, which no command may pass over.
+var ErrEnvFile = errors.New("cannot use --env-file")
+
 // Resolve looks up every reference. An error names all that have no value; the
 // settings are returned with it, for commands that can do without them.
 func Resolve(ctx context.Context, p *plan.Plan, sources Sources) (*Settings, error) {
@@ -77,7 +80,9 @@ func Resolve(ctx context.Context, p *plan.Plan, sources Sources) (*Settings, err
 func (s *Settings) readFiles(sources Sources) (lifted map[string]string, err error) {
 	for _, name := range []string{sources.EnvFile, filepath.Join(sources.StateDir, ".env")} {
 		read, err := readEnvFile(name, name == sources.EnvFile)
-		if err != nil {
+		if err != nil && name == sources.EnvFile {
+			return nil, fmt.Errorf("%w: %w", ErrEnvFile, err)
+		} else if err != nil {
 			return nil, err
 		}
 		for key, value := range read {

@@ -142,7 +142,11 @@ func (t *turn) skills(context.Context, string) (string, error) {
 		if given.Command != "" {
 			name = "/" + given.Command
 		}
-		lines = append(lines, fmt.Sprintf("%s: %.*s", name, summaryLength, strings.Join(strings.Fields(skill.Description), " ")))
+		description := strings.Join(strings.Fields(skill.Description), " ")
+		if short := fmt.Sprintf("%.*s", summaryLength, description); short != description {
+			description = short + "…"
+		}
+		lines = append(lines, name+": "+description)
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "This agent has no skills."), nil
 }
