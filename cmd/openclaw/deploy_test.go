@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -38,7 +39,8 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	}
 	for sandbox, namespaces := range map[string]string{"off": "RestrictNamespaces=yes", "all": "RestrictNamespaces=user"} {
 		unit := deployProject(t, sandbox).run("deploy", "systemd", "--name", "bot", "--binary", binary).
-			want(t, exitOK, namespaces, "Required: GATEWAY_AUTH_TOKEN, MODEL_URL", "--workspace-root /var/lib/bot/workspaces").stdout
+			want(t, exitOK, namespaces, "Required: GATEWAY_AUTH_TOKEN, MODEL_URL", "--workspace-root /var/lib/bot/workspaces",
+				"install -D -m 755 gateway '"+binary+"'\n", "install -D -m 640 -g bot /dev/null /etc/bot/env").stdout
 		if err := os.WriteFile(filepath.Join(dir, "bot.service"), []byte(unit), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -75,6 +77,26 @@ func TestKubernetesManifests(t *testing.T) {
 	}
 	if got := strings.Join(kinds, ", "); got != "PersistentVolumeClaim, Deployment, "+image+", Service" || strings.Contains(text, "literal-token") {
 		t.Errorf("got %q from:\n%s", got, text)
+	}
+}
+
+func TestKubernetesManifestsSayWhatIsLeftToDo(t *testing.T) {
+	const telegram = `channels: {telegram: {botToken: "${BOT}", accounts: {one: {%s}}}}`
+	notes := []string{"or else 3978", "or else 8788", "or else 8787", "Pod Security"}
+	for config, wanted := range map[string]string{
+		`channels: {msteams: {appId: "a", appPassword: "${PASSWORD}", tenantId: "t"}}`:             notes[0],
+		`channels: {"nextcloud-talk": {baseUrl: "https://cloud.example", botSecret: "${SECRET}"}}`: notes[1],
+		fmt.Sprintf(telegram, `webhookUrl: "https://bot.example", webhookSecret: "${SECRET}"`):     notes[2],
+		fmt.Sprintf(telegram, ""):                      "",
+		`agents: {defaults: {sandbox: {mode: "all"}}}`: notes[3],
+	} {
+		p := newTestProject(t, map[string]string{"openclaw.json": `{build: {target: {os: "linux"}}, ` + config + `}`})
+		text := p.run("deploy", "kubernetes").want(t, exitOK).stdout
+		for _, note := range notes {
+			if strings.Contains(text, note) != (note == wanted) {
+				t.Errorf("%s: wrong about %q in:\n%s", config, note, text)
+			}
+		}
 	}
 }
 

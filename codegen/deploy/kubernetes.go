@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ const manifests = `# Create the secret first, from NAME=value lines:
 #   kubectl create secret generic {name} --from-env-file=FILE
 #   Required: {required}
 #   Optional: {optional}
-{claim}apiVersion: apps/v1
+{notes}{claim}apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: "{name}"
@@ -99,6 +100,26 @@ const secretVariable = `
               valueFrom:
                 secretKeyRef: {name: %[2]q, key: %[1]q, optional: %[3]t}`
 
+const sandboxNote = `# The gateway's own sandbox needs a pod with no seccomp profile, which the Pod Security levels baseline and restricted refuse.
+`
+
+// listenerNotes tells of the channels that take webhooks on a port of their own.
+func listenerNotes(p *plan.Plan) (notes string) {
+	for _, linked := range p.Plugins {
+		switch linked.ID {
+		case "msteams":
+			notes += "# Add the port of Teams' webhook to the service: channels.msteams.webhook.port, or else 3978.\n"
+		case "nextcloud-talk":
+			notes += "# Add the port of Talk's webhook to the service: channels.nextcloud-talk.webhookPort, or else 8788.\n"
+		case "telegram":
+			if bytes.Contains(p.Config.Channels[linked.ID], []byte(`"webhookUrl":`)) {
+				notes += "# Add the port of Telegram's webhook to the service: webhookPort, or else 8787. Its webhookHost must be 0.0.0.0.\n"
+			}
+		}
+	}
+	return notes
+}
+
 // Kubernetes returns a deployment, a service and what they need for the gateway's image, which defaults to the name that a build gives it.
 func Kubernetes(p *plan.Plan, name, image string, replicas Replicas) (string, error) {
 	if err := cmp.Or(checkName(name), checkLinux(p), replicas.check(p)); err != nil {
@@ -113,7 +134,7 @@ func Kubernetes(p *plan.Plan, name, image string, replicas Replicas) (string, er
 	for i, variable := range slices.Concat(required, optional) {
 		fmt.Fprintf(&secrets, secretVariable, variable, name, i >= len(required))
 	}
-	flags, scheme, seccomp := "", "HTTP", "RuntimeDefault"
+	flags, scheme, seccomp, notes := "", "HTTP", "RuntimeDefault", listenerNotes(p)
 	if replicas.WorkspaceClaim != "" {
 		flags = ", --workspace-root, /workspaces"
 	} else if workspacesOutsideState(p) {
@@ -123,11 +144,12 @@ func Kubernetes(p *plan.Plan, name, image string, replicas Replicas) (string, er
 		scheme = "HTTPS"
 	}
 	if sandboxed(p) {
-		seccomp = "Unconfined # the default profile forbids the namespaces of the gateway's own sandbox"
+		seccomp = "Unconfined"
+		notes += sandboxNote
 	}
 	return strings.NewReplacer(
 		"{name}", name, "{image}", strconv.QuoteToASCII(cmp.Or(image, "localhost/gateway:latest")), "{flags}", flags, "{port}", strconv.Itoa(gateway.Port),
 		"{required}", listed(required), "{optional}", listed(optional), "{secrets}", secrets.String(),
-		"{stop}", strconv.Itoa(stopSeconds), "{scheme}", scheme, "{seccomp}", seccomp,
+		"{stop}", strconv.Itoa(stopSeconds), "{scheme}", scheme, "{seccomp}", seccomp, "{notes}", notes,
 	).Replace(replicas.shape(manifests)), nil
 }

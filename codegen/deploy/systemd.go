@@ -11,12 +11,14 @@ import (
 )
 
 const unit = `# Install:
-#   useradd --system --home-dir /var/lib/{name} --shell /usr/sbin/nologin {name}
-#   install -D -m 600 /dev/null /etc/{name}/env
-#   systemctl enable --now {name}
-# /etc/{name}/env holds NAME=value lines, and the content of the build's secrets file if it wrote one.
+#   useradd --system --user-group --home-dir /var/lib/{name} --shell /usr/sbin/nologin {name}
+#   install -D -m 755 gateway {shellBinary}
+#   install -D -m 640 -g {name} /dev/null /etc/{name}/env
+# Put NAME=value lines in /etc/{name}/env, and the content of the build's secrets file if it wrote one.
 #   Required: {required}
 #   Optional: {optional}
+# Then:
+#   systemctl enable --now {name}
 
 [Unit]
 Description=OpenClaw gateway {name}
@@ -80,6 +82,7 @@ func Systemd(p *plan.Plan, name, binary string) (string, error) {
 	if !path.IsAbs(binary) || strings.ContainsAny(binary, `"'\`) || strings.ContainsFunc(binary, unicode.IsControl) {
 		return "", fmt.Errorf("the binary's path %q must be absolute, with no quote, backslash or control character", binary)
 	}
+	shellBinary := "'" + binary + "'"
 	binary = strings.ReplaceAll(binary, "%", "%%")
 	if strings.ContainsFunc(binary, unicode.IsSpace) {
 		binary = `"` + binary + `"`
@@ -96,7 +99,8 @@ func Systemd(p *plan.Plan, name, binary string) (string, error) {
 	}
 	required, optional := variables(p)
 	return strings.NewReplacer(
-		"{name}", name, "{binary}", binary, "{flags}", flags, "{required}", listed(required), "{optional}", listed(optional),
+		"{name}", name, "{binary}", binary, "{shellBinary}", shellBinary, "{flags}", flags,
+		"{required}", listed(required), "{optional}", listed(optional),
 		"{stop}", fmt.Sprint(stopSeconds), "{capabilities}", capabilities, "{isolation}", isolation,
 	).Replace(unit), nil
 }
