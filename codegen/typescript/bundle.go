@@ -23,6 +23,8 @@ const (
 	entryName, outputName = "<entries>", "bundle.js"
 	// placeName is the variable in which a source file finds its own place.
 	placeName = "__openclawFile"
+	// maxGuessRounds bounds a chain of packages that each load the next by a computed name.
+	maxGuessRounds = 8
 )
 
 // bundler answers esbuild, which calls it from several goroutines.
@@ -35,13 +37,39 @@ type bundler struct {
 	shifts  map[string]int
 	// maps are the source maps that came with the plugin's own files.
 	maps []string
+	// guessed has the packages that each file may load by a computed name.
+	guessed map[string][]string
 
 	scans, natives sync.Map
 }
 
+func (l *linker) build(guessed map[string][]string) (*bundler, api.BuildResult) {
+	b := &bundler{linker: l, sources: map[string]string{}, shifts: map[string]int{}, guessed: guessed}
+	return b, api.Build(b.options())
+}
+
+// buildAll builds again until no package is left to guess. A guess may be wrong, so it never fails the build.
+func (l *linker) buildAll() (*bundler, api.BuildResult) {
+	b, result := l.build(nil)
+	copies := map[string][]string{}
+	for round := 0; round < maxGuessRounds && len(result.Errors) == 0; round++ {
+		guessed := b.guesses(readGraph(result.Metafile), copies)
+		if maps.EqualFunc(guessed, b.guessed, slices.Equal) {
+			break
+		}
+		wider, more := l.build(guessed)
+		if len(more.Errors) > 0 {
+			l.diags.Warnf(diag.Unlinkable, l.at(wider.siteOf(more.Errors[0].Location)),
+				"the plugin %q throws if it comes to load a package by a computed name, since one cannot be bundled: %s", l.id, b.withoutDir(more.Errors[0].Text))
+			break
+		}
+		b, result = wider, more
+	}
+	return b, result
+}
+
 func (l *linker) bundle() *plan.Bundle {
-	b := &bundler{linker: l, sources: map[string]string{}, shifts: map[string]int{}}
-	result := api.Build(b.options())
+	b, result := l.buildAll()
 	for _, message := range result.Errors {
 		l.diags.Errorf(diag.ScriptFault, l.at(b.siteOf(message.Location)), "the plugin %q cannot be bundled: %s", l.id, b.withoutDir(message.Text))
 	}

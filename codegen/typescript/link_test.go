@@ -182,6 +182,57 @@ func TestWhatCannotLink(t *testing.T) {
 	}
 }
 
+func TestAPackageThatIsLoadedByAComputedName(t *testing.T) {
+	const helper = "const load = (name) => { try { return require(name) } catch (error) { return error.code } };"
+	const declares = `{"dependencies": {"e": "1"}}`
+	e := dependency("e", `{}`, "globalThis.ran = true; module.exports = 'e'")
+	through := func(code string) files {
+		return files{"index.ts": `import d from "d";` + showing("d")}.and(dependency("d", declares, code)).and(e)
+	}
+	own := func(code, expression string) files {
+		return files{"index.ts": code + showing(expression), "package.json": declares}.and(e)
+	}
+	for name, c := range map[string]struct {
+		files files
+		want  string
+	}{
+		"by a helper in another file": {through(`module.exports = require("./load.js")("e")`).and(files{"node_modules/d/load.js": helper + "module.exports = load"}), "e"},
+		"only when it is asked for":   {through(helper + `module.exports = [globalThis.ran, load("e"), globalThis.ran]`), ",e,true"},
+		"by import()": {own(`const load = (name) => import(name), m = await load("e");`, "[m.default, m.x]").and(
+			dependency("e", `{"type": "module"}`, "export default 'e'; export const x = 1")), "e,1"},
+		"by createRequire": {own(`import {createRequire} from "module"; const require = createRequire(import.meta.url), name = "e";`, "require(name)"), "e"},
+		"a path in it":     {own(helper, `load("e/more.js")`).and(files{"node_modules/e/more.js": "module.exports = 'more'"}), "more"},
+		"that does the same": {own(helper, `load("e")`).and(dependency("f", `{}`, "module.exports = 'f'")).and(
+			dependency("e", `{"optionalDependencies": {"f": "1"}}`, helper+`module.exports = load("f")`)), "f"},
+		"not when it is undeclared": {own(helper, `load("e")`).and(files{"package.json": `{}`}), "MODULE_NOT_FOUND"},
+		"not for a type or a key":   {own(helper+`import type {T} from "e";`, `load(Object.keys({"e": 1})[0])`), "MODULE_NOT_FOUND"},
+		"not for a mere likeness":   {own(helper, `"e/1.0"`), "e/1.0"},
+		"not when a guess brings a second version": {own(helper, `[load("d"), load("e")]`).and(files{"package.json": `{"dependencies": {"d": "1", "e": "1"}}`}).and(
+			dependency("d", declares, helper+`module.exports = load("e")`)).and(dependency("d/node_modules/e", `{}`, "")), "MODULE_NOT_FOUND,MODULE_NOT_FOUND"},
+		"not in two versions": {through(helper + `module.exports = load("e")`).and(dependency("d/node_modules/e", `{}`, "module.exports = 'other'")).and(
+			own(helper+`import d from "d";`, `[d, load("e")]`)), "MODULE_NOT_FOUND,MODULE_NOT_FOUND"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bundle, said := link(t, c.files, nil)
+			if said != "" {
+				t.Fatal(said)
+			}
+			if got := shown(t, bundle); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+	for code, want := range map[string]string{
+		"let = = 1":           "since one cannot be bundled",
+		`require("./x.node")`: "throws if it comes to use ./x.node",
+	} {
+		bundle, said := link(t, own(helper, `"e"`).and(dependency("e", `{}`, code)), nil)
+		if bundle == nil || !strings.Contains(said, "warning") || !strings.Contains(said, want) {
+			t.Errorf("for %s got:\n%s", code, said)
+		}
+	}
+}
+
 func TestAnInstalledPluginHasItsDependenciesBesideIt(t *testing.T) {
 	folder := dependency("d", `{"name": "d"}`, `require("cluster")`).and(files{"node_modules/@x/a/index.ts": `import "d";` + showing("1")})
 	bundle, said := link(t, folder, func(script *plan.Script) { script.Dir = filepath.Join(script.Dir, "node_modules", "@x", "a") })

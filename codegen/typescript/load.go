@@ -52,9 +52,9 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			text, sourceMap = withoutMap(text), ""
 		}
 	}
-	prefix := ""
+	prefix := offerPrefix(b.guessed[name])
 	if strings.Contains(text, "import.meta") || strings.Contains(text, "__dirname") || strings.Contains(text, "__filename") {
-		prefix = placePrefix(name)
+		prefix += placePrefix(name)
 	}
 	text = prefix + text
 	b.mu.Lock()

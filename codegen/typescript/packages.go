@@ -20,7 +20,8 @@ type manifest struct {
 	License             json.RawMessage
 	Gypfile             bool
 	Napi, Browser       json.RawMessage
-	Dependencies        map[string]string
+
+	Dependencies, OptionalDependencies map[string]string
 }
 
 // readManifest keeps the fields that fit. esbuild reports a package.json that is not JSON.

@@ -111,7 +111,9 @@ func (b *bundler) lacking(args api.OnResolveArgs, g gap) api.OnResolveResult {
 	g.importer, g.specifier, g.dynamic = b.name(args.Importer), args.Path, args.Kind == api.ResolveJSDynamicImport
 	site, unguarded := b.unguarded(g.importer)[args.Path]
 	g.site, g.guarded = site, !unguarded
-	b.note(g)
+	if !slices.Contains(b.guessed[g.importer], args.Path) {
+		b.note(g)
+	}
 	name, code := fmt.Sprintf("%s for %s", args.Path, g.importer), "MODULE_NOT_FOUND"
 	if g.kind == lacksBuiltin && unguarded && !g.dynamic {
 		// Libraries import these for features that few use, so only a use may throw.

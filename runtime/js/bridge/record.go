@@ -14,7 +14,8 @@ import (
 type Bundle struct {
 	// Code is the body of `async function (module, exports, require, __plugin)`. It leaves the entry's exports in
 	// module.exports, or a list of them for several entries. __plugin.path(name) and __plugin.url(name) give the
-	// place of a file or folder, named with slashes from the plugin's folder.
+	// place of a file or folder, named with slashes from the plugin's folder. __plugin.offer(name, load) serves a
+	// bundled package to a require of a computed name.
 	Code string
 	// SourceMap maps Code to files named from the plugin's folder.
 	SourceMap string

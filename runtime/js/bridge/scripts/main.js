@@ -2,6 +2,7 @@
 // The functions that the Go side calls.
 
 const host = require('internal/host');
+const offered = require('internal/module/offered');
 const ledger = require('./ledger');
 
 /** @import { Call, Facts, Foreign, Setup } from './types' */
@@ -23,6 +24,7 @@ exports.load = async function load(setup) {
     const places = {
       path: (/** @type {string} */ name) => host.call('bridge.file', name),
       url: (/** @type {string} */ name) => require('url').pathToFileURL(places.path(name)).href,
+      offer: (/** @type {string} */ name, /** @type {() => unknown} */ run) => offered.set(name, run),
     };
     await require(BUNDLE).call(bundle.exports, bundle, bundle.exports, requireForPlugin, places);
     if (setup.diagnostics) require('./diagnostics').watch();
@@ -55,6 +57,8 @@ function requireForPlugin(name) {
   if (/^(openclaw|clawdbot|moltbot)(\/|$)|^@openclaw\//.test(name)) return require('./sdk/index').open(name);
   if (/^file:/.test(name)) return fromDisk()(require('url').fileURLToPath(name));
   if (/^([./\\]|[a-z]:[/\\])/i.test(name)) return fromDisk()(name);
+  const bundled = offered.get(name);
+  if (bundled) return bundled();
   return ledger.setup.mode === 'capture' ? require('./capture').builtin(name) : require(name);
 }
 requireForPlugin.resolve = (/** @type {string} */ name, /** @type {Foreign} */ options) => fromDisk().resolve(name, options);

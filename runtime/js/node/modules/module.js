@@ -4,6 +4,7 @@
 const { coded, invalidType, invalidValue } = require('internal/errors');
 const host = require('internal/host');
 const loader = require('internal/loader');
+const offered = require('internal/module/offered');
 const native = require('internal/native');
 
 /** @type {string[]} */
@@ -84,7 +85,9 @@ function createRequire(location) {
   const created = (/** @type {string} */ request) => {
     // The VM's own modules, such as those of the plugin SDK, come before those on disk.
     const own = typeof request === 'string' && /^[\w@]/.test(request) && loader.find(request.replace(/^node:/, ''));
-    return own ? own.exports : loadFile(resolve(request, parent()));
+    if (own) return own.exports;
+    const bundled = offered.get(request);
+    return bundled ? bundled() : loadFile(resolve(request, parent()));
   };
   const find = (/** @type {string} */ request, /** @type {{paths?: string[]}=} */ options) => resolve(request, parent(), options?.paths);
   return Object.assign(created, { resolve: find, cache, main: undefined, extensions: {} });
