@@ -130,3 +130,23 @@ func TestAStreamOutlivesAListenerThatThrows(t *testing.T) {
 		Promise.all([fs.createReadStream('file'), child.stdout].map(drain)).then((sizes) => console.log(...sizes));`, engine.Options{})
 	expectText(t, got, "200000 200000\n")
 }
+
+// On a busy machine the host's word of a shutdown can be late. One that stays out must not keep the peer's end back.
+func TestASocketFinishesBeforeThePeersAnswerEndsIt(t *testing.T) {
+	got := nodetest.Output(t, `(async () => {
+		const net = require('net'), { once } = require('events');
+		const server = net.createServer((peer) => peer.resume()).listen(0, '127.0.0.1');
+		await once(server, 'listening');
+		for (const stuck of [false, true]) {
+			const socket = net.connect(server.address().port, '127.0.0.1').resume(), seen = [];
+			const start = socket._operations.start.bind(socket._operations);
+			const late = (done) => () => (stuck && !socket.readableEnded ? socket.once('end', done) : setTimeout(done, 50));
+			socket._operations.start = (name, args, done, ...rest) => start(name, args, name === 'net.shutdown' ? late(done) : done, ...rest);
+			for (const event of ['finish', 'end']) socket.on(event, () => seen.push(event));
+			await once(socket.end(), 'close');
+			console.log(...seen);
+		}
+		server.close();
+	})()`, engine.Options{})
+	expectText(t, got, "finish end\nend finish\n")
+}

@@ -11,6 +11,8 @@ const { Operations, familyNumber, familySelection, onAbort, placeArguments, vali
 
 /** A write waits for the host once this many bytes are queued there. */
 const MAX_QUEUED = 64 * 1024;
+/** How long the peer's end waits for ours, which a peer that does not read can put off for ever. */
+const SHUTDOWN_WAIT_MS = 1000;
 
 class Socket extends Duplex {
   connecting = false;
@@ -26,6 +28,7 @@ class Socket extends Duplex {
   #open = false;
   #reading = false;
   #written = 0;
+  /** @type {Promise<void> | undefined} Is there while the host ends the sending half. */ #shutdown;
   /** @type {((error?: Error) => void) | undefined} */ #whenOpen;
   /** @type {NodeJS.Timeout | undefined} */ #timer;
   /** @type {AbortController | undefined} */ #attempt;
@@ -135,7 +138,7 @@ class Socket extends Duplex {
   #receive() {
     const connection = this._connection;
     const current = () => this.#open && this._connection === connection;
-    this._operations.start('net.read', { handle: connection?.handle }, ({ data, end }) => {
+    const deliver = (/** @type {{data: string, end?: boolean}} */ { data, end }) => {
       if (!current()) return;
       this.#reading = false;
       this.#touch();
@@ -144,7 +147,20 @@ class Socket extends Duplex {
       // The VM outlives a listener that throws, so reading must go on.
       host.guard(() => this.push(bytes));
       this.read(0);
+    };
+    this._operations.start('net.read', { handle: connection?.handle }, (chunk) => {
+      // The peer's answer to our end can overtake the host's word that ours is sent, and 'finish' must come first.
+      if (chunk.end && this.#shutdown) this.#afterShutdown(() => deliver(chunk));
+      else deliver(chunk);
     }, (error) => { if (current()) this.destroy(error); });
+  }
+
+  /** @param {() => void} callback */
+  async #afterShutdown(callback) {
+    let timer;
+    await Promise.race([this.#shutdown, new Promise((resolve) => (timer = setTimeout(resolve, SHUTDOWN_WAIT_MS).unref()))]);
+    clearTimeout(timer);
+    host.guard(callback);
   }
 
   /** @param {Buffer} chunk @param {BufferEncoding} encoding @param {Listener} callback */
@@ -172,9 +188,21 @@ class Socket extends Duplex {
 
   /** @param {Listener} callback */
   _final(callback) {
-    if (this.#open) this._operations.start('net.shutdown', { handle: this._connection?.handle }, () => callback(), callback);
+    if (this.#open) this.#shutDown(callback);
     else if (this.connecting || this._connection) this.#whenOpen = (error) => (error ? callback(error) : this._final(callback));
     else callback();
+  }
+
+  /** @param {Listener} callback */
+  #shutDown(callback) {
+    this.#shutdown = new Promise((resolve) => {
+      const settled = (/** @type {Error=} */ error) => {
+        this.#shutdown = undefined;
+        resolve();
+        callback(error);
+      };
+      this._operations.start('net.shutdown', { handle: this._connection?.handle }, () => settled(), settled);
+    });
   }
 
   /** @param {Error | null} error @param {Listener} callback */
