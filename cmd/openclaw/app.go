@@ -67,6 +67,13 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate(versionLine())
+	root.InitDefaultCompletionCmd(args...)
+	for _, command := range root.Commands() {
+		if command.Name() == "completion" {
+			command.Args = nil
+			group(command) // cobra's own would answer an unknown shell with its help, and 0
+		}
+	}
 	started := false
 	noteStart(root, &started)
 

@@ -80,5 +80,7 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	p.run("version").want(t, exitOK, "openclaw ")
 	p.run("vresion").want(t, exitUsage, `unknown command "vresion"`, "version")
 	p.run("version", "--loud").want(t, exitUsage, "unknown flag: --loud", "Run 'openclaw version --help'")
+	p.run("completion", "bash").want(t, exitOK, "bash completion")
+	p.run("completion", "bsh").want(t, exitUsage, `unknown command "bsh" for "openclaw completion"; did you mean "bash"?`)
 	p.run("plugins", "nothing").want(t, exitUsage, `unknown command "nothing" for "openclaw plugins"`)
 }

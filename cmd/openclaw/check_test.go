@@ -35,6 +35,9 @@ func TestFindingTheProject(t *testing.T) {
 		t.Helper()
 		p.run(append([]string{"explain", "key", "gateway.port"}, args...)...).want(t, exitOK, "gateway.port is "+want+"\n")
 	}
+	inHome := *p
+	inHome.dir = filepath.Join(p.dir, "..", ".openclaw")
+	inHome.run("check").want(t, exitFailed, " in "+inHome.dir+"; name one")
 	p.write("../.openclaw/clawdbot.json", `{gateway: {port: 1}}`)
 	port("1")
 	p.write("openclaw.json", `{}`)

@@ -31,6 +31,15 @@ func explainedProject(t *testing.T) *testProject {
 	})
 }
 
+func TestExplainKeyCreditsACUERule(t *testing.T) {
+	p := newTestProject(t, map[string]string{
+		"openclaw.json": `{gateway: {port: 8080}, agents: {entries: {ops: {}}}}`,
+		"openclaw.cue":  "agents: entries: [string]: timeoutSeconds: *60 | int\ngateway: port: int\nagents: defaults: maxConcurrent: div(gateway.port, 1000)",
+	})
+	p.run("explain", "key", "agents.entries.ops.timeoutSeconds").want(t, exitOK, "is 60", "a CUE rule supplies it (openclaw.cue:1)")
+	p.run("explain", "key", "agents.defaults.maxConcurrent").want(t, exitOK, "is 8", "a CUE rule supplies it (openclaw.cue:3)")
+}
+
 func TestExplain(t *testing.T) {
 	p := explainedProject(t)
 	for line, texts := range map[string][]string{

@@ -88,7 +88,11 @@ func (a *app) findConfigs(named []string) ([]string, error) {
 	if configs := compiler.ConfigsIn(here, path.Join(here.Home, ".openclaw")); len(configs) > 0 && here.Home != "" {
 		return configs, nil
 	}
-	return nil, fmt.Errorf("%w in %s or ~/.openclaw; name one with -c, or start one with `openclaw init`", errNoProject, a.dir)
+	searched := a.dir
+	if here.Root != path.Join(here.Home, ".openclaw") {
+		searched += " or ~/.openclaw"
+	}
+	return nil, fmt.Errorf("%w in %s; name one with -c, or start one with `openclaw init`", errNoProject, searched)
 }
 
 func (a *app) namedConfigs(files *source.Files, named []string) ([]string, error) {

@@ -95,6 +95,8 @@ func sources(r *compiler.Result, path []string) []diag.Reason {
 	}
 	switch node := r.Config.Get(path...); {
 	case len(found) > 0 || node == nil:
+	case r.Written.Get(path...) != nil:
+		found = append(found, diag.Because(node.Pos, "a CUE rule supplies it"))
 	case node.Default:
 		found = append(found, diag.Because(diag.Pos{}, "it is a default"))
 	case len(path) > 3 && slices.Equal(path[:2], []string{"agents", "entries"}):

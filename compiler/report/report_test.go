@@ -87,6 +87,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		"api_key: |\n  a\n  SEKRIT\nname: x", "password:\n  - SEKRIT", "GITHUB_TOKEN=SEKRIT", `args: ["--api-key", "SEKRIT"]`, "curl --token SEKRIT",
 		`url: "https://me:SEKRIT@host/"`, `url: "https://host/?a=1&key=SEKRIT"`, `x: "Bearer abcdefSEKRITghi"`, "// was sk-ant-SEKRITabcdef",
 		"x: 123456789:AAHSEKRITabcdefghijklmnopq", "x: a1b2SEKRITc3d4e5", `x: "prefix-known SEKRIT value"`,
+		`token: =~"^S" & "SEKRIT"`, `token: =~"^a" | *"SEKRIT"`, `token: !="SEKRIT"`, `token: =~"^sk-ant-SEKRITabcdef$"`,
 	} {
 		secrets := []string{"known SEKRIT value"}
 		options := withSource(text)
@@ -108,6 +109,7 @@ func TestWhatIsNoSecretStaysVisible(t *testing.T) {
 		`apiKey: {source: "env", provider: "default", id: "KEY"}, next: "x"`, `maxTokens: 8192, sessionKey: "main", tokenFile: "/run/t"`,
 		`model: "anthropic/claude-sonnet-4-5-20250929", includeCompiledDigestPrompt: true`, `requires: {env: ["API_KEY"], bins: ["gh"]}`,
 		`gateway: auth: mode: "token"`, `allow: ["token", "read"]`,
+		`gateway: auth: token!: =~"^\\$\\{" // a reference, never a literal`, `apiKey?: string & !=""`, `secret: string // from the JSON`,
 	} {
 		if got := report.Mask(text, []string{"mode"}); got != text {
 			t.Errorf("%s shows as %s", text, got)

@@ -17,6 +17,8 @@ var (
 	call       = regexp.MustCompile(`^[a-z][\w.]*\(.*["(.]`)
 	heredoc    = regexp.MustCompile(`^<<-?(\w+)`)
 	chainedKey = regexp.MustCompile(`^("[^"\n]*"|\w+): `)
+	// rule is a CUE constraint on a secret's form, with no value beside it.
+	rule = regexp.MustCompile(`^(string|(?:string *& *)?(?:[=!]~ *"(?:[^"\\]|\\.)*"|!= *""))(?:\s+//.*)?$`)
 )
 
 // valueScanner finds the values of sensitive keys. It knows no grammar, because
@@ -240,6 +242,9 @@ func (s *valueScanner) bare(keyStart int) {
 	switch value := strings.TrimSpace(s.text[s.at:end]); {
 	case harmless.MatchString(value):
 		s.at = end
+		return
+	case rule.MatchString(value):
+		s.at += len(rule.FindStringSubmatch(value)[1])
 		return
 	case call.MatchString(value) && strings.Contains(value, `"`):
 		s.stringsUntil(')')

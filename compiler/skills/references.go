@@ -92,9 +92,15 @@ func (r *resolver) checkReferences(s *Skill, files []plan.File) []Reference {
 	return references
 }
 
-// startsCommand reports whether a reference is the first word of its line, as a program is.
+// startsCommand reports whether a reference is used as a program: it is the first word of its line,
+// or of inline code that has arguments or follows the word "run".
 func (s *Skill) startsCommand(reference Reference) bool {
-	line := strings.Split(s.body, "\n")[reference.Pos.Line-s.bodyLine]
-	before := string([]rune(line)[:reference.Pos.Column-1])
-	return strings.Trim(strings.TrimSuffix(before, "{baseDir}/"), " \t$\"'") == ""
+	line := []rune(strings.Split(s.body, "\n")[reference.Pos.Line-s.bodyLine])
+	before := strings.TrimRight(strings.TrimSuffix(string(line[:reference.Pos.Column-1]), "{baseDir}/"), " \t$\"'")
+	prose, opens := strings.CutSuffix(before, "`")
+	if !opens || strings.Count(prose, "`")%2 == 1 {
+		return before == ""
+	}
+	code, _, _ := strings.Cut(string(line[reference.Pos.Column-1:]), "`")
+	return len(strings.Fields(code)) > 1 || strings.HasSuffix(" "+strings.ToLower(strings.TrimRight(prose, " :")), " run")
 }

@@ -99,6 +99,23 @@ a/SKILL.md:7: warning: the body refers to scripts/rum.sh, which the skill's fold
 a/SKILL.md:8: warning: the body refers to .env, which is not embedded`)
 }
 
+func TestAScriptThatTheBodyRunsMustBeExecutable(t *testing.T) {
+	for body, runs := range map[string]bool{
+		"Run `{baseDir}/scripts/x.sh HARBOUR`, and answer.": true,
+		"First run: `scripts/x.sh`.":                        true,
+		"- `./scripts/x.sh --all` lists them":               true,
+		"$ \"{baseDir}/scripts/x.sh\"":                      true,
+		"Run `sh scripts/x.sh HARBOUR`.":                    false,
+		"See `scripts/x.sh` for the details.":               false,
+		"`sh` scripts/x.sh is how to start it":              false,
+	} {
+		_, diags := inspect(t, files{"a/SKILL.md": skill("a", "x") + body, "a/scripts/x.sh": "#!/bin/sh\n"}, "a")
+		if strings.Contains(diags, "the body runs scripts/x.sh, which is not executable") != runs {
+			t.Errorf("%q gives %q", body, diags)
+		}
+	}
+}
+
 func TestScaffoldKeepsItsText(t *testing.T) {
 	text, err := skills.Scaffold("007", "Say \"hi\": #now\nand 天")
 	if err != nil {

@@ -55,6 +55,13 @@ func TestGoTypes(t *testing.T) {
 	}
 }
 
+func TestAChoiceOfWordOrBooleanListsAll(t *testing.T) {
+	got := typeName(&key{field: &field{shape: &shape{types: typeString | typeBool, enum: []string{"auto"}}}})
+	if want := "`auto`, `true`, `false`"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestUnreadableSchemaIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		`#A: {a?: int & >1}`: "a.cue:2:16: the generator cannot read this expression",

@@ -175,6 +175,8 @@ func typeName(k *key) string {
 		return "any"
 	case inner != nil:
 		return map[bool]string{true: "list of ", false: "map of "}[k.item != nil] + typeName(inner)
+	case s.enum != nil && s.types&typeBool != 0:
+		return codeList(slices.Concat(s.enum, []string{"true", "false"})...)
 	case s.enum != nil:
 		return codeList(s.enum...)
 	case k.model && s.types == typeString:

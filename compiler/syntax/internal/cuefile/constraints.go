@@ -217,6 +217,9 @@ func (c *checker) rule(at []string, positions []token.Pos) (diag.Pos, string) {
 	if best.end > len(c.text) {
 		return diag.WholeFile(c.name), "a constraint in " + c.name
 	}
+	if strings.HasPrefix(c.text[best.end-1:], "_|_") { // CUE's parser ends this literal after its first character
+		best.end += len("|_")
+	}
 	text := strings.Join(strings.Fields(c.text[best.valueStart:best.end]), " ")
 	if key := keys.Config().Find(at...); key == nil || key.Secret != keys.SecretNo || len(text) > maxQuoted || strings.Contains(text, ": ") {
 		return c.index.Pos(best.valueStart), "a constraint in " + c.name

@@ -98,6 +98,18 @@ func (e *evaluator) withinNestingLimit(text string) bool {
 
 func (e *evaluator) pos(r hcl.Range) diag.Pos { return e.index.Pos(r.Start.Byte) }
 
+// describeCall names the function apart from the library's text, in which whatever is quoted may be a secret.
+func describeCall(fault *hcl.Diagnostic) string {
+	function, cause := "the function", fault.Detail
+	if call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](fault); ok {
+		function = call.CalledFunctionName() + "()"
+	}
+	if _, after, found := strings.Cut(cause, ": "); found {
+		cause = after
+	}
+	return function + " fails: " + strings.TrimSuffix(guard.Scrub(cause, false), ".")
+}
+
 // report keeps one fault a line: those that follow are the parser losing its way.
 func (e *evaluator) report(code diag.Code, faults hcl.Diagnostics) {
 	reported := map[int]bool{}
@@ -117,8 +129,10 @@ func (e *evaluator) report(code diag.Code, faults hcl.Diagnostics) {
 		case "Invalid multi-line string", "Unterminated template string":
 			e.diags.Errorf(code, pos, "this string is never closed").WithHelp("add the closing quote, or use <<EOT for several lines")
 			return
+		case "Error in function call", "Invalid function argument":
+			e.diags.Errorf(code, pos, "%s", describeCall(fault))
 		default:
-			quotesValues := strings.Contains(summary, "function argument") || strings.HasPrefix(summary, "error in function") || strings.HasPrefix(summary, "duplicate object")
+			quotesValues := strings.Contains(summary, "function argument") || strings.HasPrefix(summary, "duplicate object")
 			e.diags.Errorf(code, pos, "%s: %s", guard.Scrub(summary, true), strings.TrimSuffix(guard.Scrub(fault.Detail, !quotesValues), "."))
 		}
 	}
