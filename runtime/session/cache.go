@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/openclaw-go/openclaw/runtime/plugin"
 )
@@ -12,8 +13,8 @@ const (
 	// A shorter conversation is read in less time than the rest of a turn takes.
 	minCachedMessages = 32
 	maxCachedBytes    = 8 << 20
-	// messageBytes is about what a message takes beside its content.
-	messageBytes = 300
+	messageBytes      = int(unsafe.Sizeof(plugin.Message{}))
+	partBytes         = int(unsafe.Sizeof(plugin.Part{}))
 )
 
 // Cache keeps the messages of the last long conversations, so that a turn does
@@ -105,12 +106,16 @@ func detached(messages []plugin.Message) []plugin.Message {
 	return copies
 }
 
-func sizeOf(messages []plugin.Message) (bytes int) {
+// sizeOf counts the slices' spare room too, which is much of a conversation of short messages.
+func sizeOf(messages []plugin.Message) int {
+	bytes := cap(messages) * messageBytes
 	for i := range messages {
-		bytes += messageBytes
-		for _, part := range messages[i].Content {
-			bytes += len(part.Text) + len(part.Data) + len(part.Arguments) + len(part.Signature)
+		m := &messages[i]
+		bytes += cap(m.Content)*partBytes + len(m.Role) + len(m.ToolCallID) + len(m.ToolName) + len(m.Provider) + len(m.Model) + len(m.StopReason)
+		for j := range m.Content {
+			p := &m.Content[j]
+			bytes += len(p.Type) + len(p.Text) + len(p.MIMEType) + cap(p.Data) + len(p.ID) + len(p.Name) + cap(p.Arguments) + len(p.Signature)
 		}
 	}
-	return bytes
+	return bytes + bytes/8 // Go rounds an allocation up by about that much
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -86,6 +87,43 @@ func TestTheCacheForgetsTheOldestBeyondItsSize(t *testing.T) {
 		if store.open(t, cache, step.key); store.read != step.read {
 			t.Errorf("%s: read %d entries, want %d", step.key, store.read, step.read)
 		}
+	}
+}
+
+func TestAFullCacheTakesNoMoreThanItsSize(t *testing.T) {
+	liveHeap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	reply := plugin.Message{Role: plugin.RoleAssistant, Content: []plugin.Part{plugin.TextPart("yes")}, Provider: "local", Model: "large", StopReason: plugin.StopEnd}
+	call := plugin.Part{Type: plugin.PartToolCall, ID: strings.Repeat("i", 40), Name: "read", Arguments: []byte(`{"path":"a"}`)}
+	for name, message := range map[string]plugin.Message{
+		"short replies": reply,
+		"tool calls":    {Role: plugin.RoleAssistant, Content: []plugin.Part{call, call, call}},
+		"long texts":    plugin.UserMessage(strings.Repeat("x", 3000)),
+	} {
+		store, cache := newCountingStore(), new(Cache)
+		s := store.open(t, cache, "key")
+		for range minCachedMessages + 2*roomForATurn {
+			s.Append(message)
+		}
+		all, before := s.Changes().Entries, liveHeap()
+		for number := 0; len(cache.spans) == number; number++ {
+			// The second read outgrows the first one's slice.
+			for _, length := range []int{minCachedMessages, len(all)} {
+				id := strconv.Itoa(number)
+				store.entries = map[string][]plugin.Entry{id: all[:length]}
+				if _, err := cache.read(t.Context(), store, id, 1); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if held := liveHeap() - before; held > maxCachedBytes*21/20 || held < maxCachedBytes*3/4 {
+			t.Errorf("%s: the cache holds %d bytes, and its size is %d", name, held, maxCachedBytes)
+		}
+		runtime.KeepAlive(cache)
 	}
 }
 
