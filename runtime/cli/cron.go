@@ -167,6 +167,9 @@ func (a *app) showJob(job cron.Job) error { return a.showJobs(job) }
 func (a *app) showJobs(jobs ...cron.Job) error {
 	return table(a, "ID AGENT SCHEDULE NEXT NAME", jobs, func(job cron.Job) []string {
 		when := job.Schedule
+		if at, err := time.Parse(time.RFC3339Nano, when.At); err == nil {
+			when.At = at.Format(time.RFC3339)
+		}
 		schedule := cmp.Or(when.Expr, when.At, fmt.Sprint("every ", time.Duration(when.EveryMs)*time.Millisecond))
 		return []string{job.ID, job.AgentID, schedule + " " + when.TZ, clock(job.State.NextRunAtMs), job.Name}
 	})

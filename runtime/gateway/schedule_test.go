@@ -133,6 +133,9 @@ func TestTheCronCommandWorksWhileTheGatewayIsDown(t *testing.T) {
 		g.Start()
 		pass(3 * time.Hour)
 		want(t, "runs after disable", len(g.Chat.Sent()), 2)
+		g.Stop()
+		_, added := g.Command("cron", "add", "--at", "2100-01-01T10:00:00.123456789Z", "--message", "x")
+		wantIn(t, added, "2100-01-01T10:00:00Z")
 	})
 }
 
