@@ -196,12 +196,12 @@ class Socket extends Duplex {
   /** @param {Listener} callback */
   #shutDown(callback) {
     this.#shutdown = new Promise((resolve) => {
-      const settled = (/** @type {Error=} */ error) => {
+      const settled = (/** @type {Error | undefined} */ error) => {
         this.#shutdown = undefined;
         resolve();
         callback(error);
       };
-      this._operations.start('net.shutdown', { handle: this._connection?.handle }, () => settled(), settled);
+      this._operations.start('net.shutdown', { handle: this._connection?.handle }, () => settled(undefined), settled);
     });
   }
 
