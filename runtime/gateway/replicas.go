@@ -56,6 +56,8 @@ func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	// Watched from before the first input, so that a leap also counts when this replica leads only later.
+	jumps := g.Clock.Jumps()
 	g.background(func(ctx context.Context) {
 		peers.Hear(p.peers, topicWhoServes, func(string) {
 			if ctx.Err() == nil {
@@ -66,7 +68,7 @@ func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
 		if first {
 			term, end := context.WithCancel(held)
 			stop := context.AfterFunc(ctx, end)
-			g.keepHouse(term, p)
+			g.keepHouse(term, p, jumps)
 			stop()
 			end()
 			release()
@@ -74,7 +76,7 @@ func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
 		for ctx.Err() == nil {
 			_ = p.peers.Hold(ctx, leadLease, func(ctx context.Context) error { // a lease that is lost is sought again
 				peers.Tell(p.peers, topicServing, "")
-				g.keepHouse(ctx, p)
+				g.keepHouse(ctx, p, jumps)
 				return nil
 			})
 		}
@@ -82,8 +84,7 @@ func (g *Gateway) lead(ctx context.Context, p *parts) (joined bool, err error) {
 	return !first, nil
 }
 
-func (g *Gateway) keepHouse(ctx context.Context, p *parts) {
-	jumps := g.Clock.Jumps()
+func (g *Gateway) keepHouse(ctx context.Context, p *parts, jumps func() time.Duration) {
 	for pause := time.Minute; queue.Sleep(ctx, pause); {
 		if jumps() > greatLeap {
 			g.Log.Warn("the clock has leapt forward, so old events are kept for another day")
